@@ -1,0 +1,2 @@
+pytest_plugins = ["pytester"]
+collect_ignore = ["example_suites"]

@@ -1,0 +1,1 @@
+"""Turn any SQLite database into a hallucination test suite for language models."""

@@ -1,0 +1,50 @@
+"""The `erbench` command. Each subcommand is the function `command` in the module of its name."""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from typing import Any
+
+import click
+
+from pytest_erbench.errors import ErbenchError
+
+USAGE_ERROR = 4  # pytest's status for bad input
+
+
+class _Commands(click.Group):
+    """Imports a subcommand only when it is called, and gives all bad input one exit status."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        names = (module.name for module in pkgutil.iter_modules(__path__))
+        return sorted(name for name in names if not name.startswith("_"))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            error.exit_code = USAGE_ERROR  # type: ignore[misc]
+            raise
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:
+            error.exit_code = USAGE_ERROR  # type: ignore[misc]
+            raise
+        except ErbenchError as error:
+            click.echo(f"erbench: {error}", err=True)
+            ctx.exit(USAGE_ERROR)
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="pytest-erbench")
+def main() -> None:
+    """Build, inspect and compare hallucination test suites. Run them with pytest."""

@@ -1,0 +1,3 @@
+from pytest_erbench.cli import main
+
+main(prog_name="erbench")

@@ -1,0 +1,1 @@
+"""Databases, their annotations, and the facts that hold in them."""

@@ -1,0 +1,24 @@
+"""The errors that pytest-erbench raises on purpose."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+
+
+class ErbenchError(Exception):
+    """Bad input. The message names the cause and the fix, and is shown without a traceback."""
+
+
+def unknown(what: str, name: str, choices: Iterable[str], place: str = "") -> ErbenchError:
+    """The error for a name that is not among `choices`, with the likeliest repair."""
+    known = {choice.casefold(): choice for choice in choices}
+    close = difflib.get_close_matches(name.casefold(), known, n=1)
+    if close:
+        fix = f"Did you mean {known[close[0]]!r}?"
+    elif known:
+        fix = f"Choose from: {', '.join(known.values())}."
+    else:
+        fix = "There are none to choose from."
+    prefix = f"{place}: " if place else ""
+    return ErbenchError(f"{prefix}unknown {what} {name!r}. {fix}")

@@ -1,0 +1,1 @@
+"""Questions and replies in, grades out. No I/O happens here."""

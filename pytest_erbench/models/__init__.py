@@ -1,0 +1,1 @@
+"""Prompts in, replies out: providers, the request pool and the reply cache."""

@@ -1,0 +1,39 @@
+"""What is sent to a model, and what comes back."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+Message = Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    messages: Sequence[Message]
+    repeat: int = 0  # tells apart several samples of one prompt
+    temperature: float | None = None  # None: the model's own setting
+    logprobs: bool = False  # wanted where the provider has them
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    text: str
+    logprob: float
+    top: Mapping[str, float]  # the likeliest tokens at this position, with their logprobs
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reply:
+    text: str = ""
+    error: str | None = None  # why there is no reply; such a request enters no metric
+    finish_reason: str | None = None
+    refused: bool = False  # a refusal field or a content filter
+    rambled: bool = False  # an embedded model ran to our default token limit, not the user's
+    cached: bool = False
+    served_by: str | None = None  # the model name that the server returned
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    latency: float | None = None  # seconds
+    tokens: tuple[Token, ...] = ()  # the reply's first tokens, if logprobs were asked for

@@ -1,0 +1,50 @@
+"""One question, with all that is needed to ask and to grade it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pytest_erbench.values.base import Keyword
+
+Answer = str | int | Mapping[str, Any]
+Form = Literal["yes-no", "option", "value", "fields"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Question:
+    id: str = ""
+    database: str = ""
+    domain: str = "general"
+    fact: str = ""
+    kind: str = ""
+    entity: str = ""
+    variant: str = ""
+    question: str  # the stem, without the options
+    options: tuple[str, ...] = ()
+    given: tuple[str, ...] = ()  # the values that the question shows
+    expected: Answer
+    keywords: tuple[Keyword, ...] = ()
+    row: Mapping[str, str] = field(default_factory=dict)  # what the database says, rendered
+    groups: Mapping[str, str] = field(default_factory=dict)  # the columns to break results down by
+    passage: str | None = None  # a retrieved passage, or the document to extract from
+    images: tuple[str, ...] = ()  # data: URLs; records leave them out
+    test: str | None = None  # the custom test that asks it, if any
+
+    @property
+    def form(self) -> Form:
+        """The shape of the answer, which decides how it is asked for and how it is read."""
+        if isinstance(self.expected, Mapping):
+            return "fields"
+        if self.options:
+            return "option"
+        if self.expected in ("yes", "no") and self.kind != "open":
+            return "yes-no"
+        return "value"
+
+    @property
+    def text(self) -> str:
+        """The stem and its numbered options, as the model sees them."""
+        options = (f"Option {number}: {text}" for number, text in enumerate(self.options, 1))
+        return "\n".join((self.question, *options))

@@ -1,0 +1,1 @@
+"""Settings, and the one path through the stages."""

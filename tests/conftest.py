@@ -1,0 +1,21 @@
+import pytest
+from hypothesis import settings
+
+from support.server import Server
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _no_real_endpoint(monkeypatch):
+    """The developer's own key and server stay out of every test."""
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
+
+
+@pytest.fixture
+def server(_no_real_endpoint, monkeypatch):
+    with Server() as running:
+        monkeypatch.setenv("OPENAI_BASE_URL", running.url)
+        yield running
