@@ -8,7 +8,7 @@ from typing import Any
 from pytest_erbench.grading.grade import Evidence, Grade
 from pytest_erbench.grading.result import Result
 from pytest_erbench.models.reply import Reply, Token
-from pytest_erbench.questions.question import Question
+from pytest_erbench.questions.question import Question, Traits
 from pytest_erbench.values.base import Keyword
 
 Record = dict[str, Any]
@@ -30,6 +30,7 @@ def question_record(question: Question) -> Record:
         "expected": question.expected,
         "keywords": [_keyword_record(keyword) for keyword in question.keywords],
         **{name: value for name in _QUESTION_EXTRAS if (value := getattr(question, name))},
+        **_traits_record(question),
     }
 
 
@@ -69,6 +70,7 @@ def read_question(record: Mapping[str, Any]) -> Question:
         options=tuple(record.get("options") or ()),
         given=tuple(record.get("given") or ()),
         keywords=tuple(_read_keyword(keyword) for keyword in record.get("keywords") or ()),
+        traits={name: _read_traits(each) for name, each in (record.get("traits") or {}).items()},
         **_known(record, _QUESTION_NAMES + _QUESTION_EXTRAS),
     )
 
@@ -116,6 +118,18 @@ def _read_keyword(record: Mapping[str, Any]) -> Keyword:
         aliases=tuple(record.get("aliases") or ()),
         **_known(record, ("type", "hop", "column", "tolerance")),
     )
+
+
+def _traits_record(question: Question) -> Record:
+    """Only an extraction needs its traits to be graded again."""
+    if question.form != "fields":
+        return {}
+    kept = ("type", "tolerance", "compare")
+    return {"traits": {name: _present(each, kept) for name, each in question.traits.items()}}
+
+
+def _read_traits(record: Mapping[str, Any]) -> Traits:
+    return Traits(**_known(record, Traits.__slots__))
 
 
 def _present(source: object, names: tuple[str, ...]) -> Record:

@@ -13,6 +13,17 @@ Form = Literal["yes-no", "option", "value", "fields"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Traits:
+    """What grading needs to know of a column, beyond its value."""
+
+    type: str = "text"
+    phrase: str | None = None  # such as "directed by {}"
+    exclusive: bool = True  # False: other values may be true too
+    tolerance: float | None = None
+    compare: str = "type"  # how an extracted value is compared with its label
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Question:
     id: str = ""
     database: str = ""
@@ -27,6 +38,7 @@ class Question:
     expected: Answer
     keywords: tuple[Keyword, ...] = ()
     row: Mapping[str, str] = field(default_factory=dict)  # what the database says, rendered
+    traits: Mapping[str, Traits] = field(default_factory=dict)  # by column; one object per fact
     groups: Mapping[str, str] = field(default_factory=dict)  # the columns to break results down by
     passage: str | None = None  # a retrieved passage, or the document to extract from
     images: tuple[str, ...] = ()  # data: URLs; records leave them out
