@@ -1,0 +1,246 @@
+"""Opening a SQLite file that nobody vouches for: read-only, leaving no trace, within limits."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+import sqlite3
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pytest_erbench.errors import ErbenchError
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+MAX_FILE_BYTES = 100 * 10**9
+MAX_CELL_BYTES = 16 * 10**6
+MAX_TABLES = 10_000
+# A query's share of CPU time grows with the file, so that honest work on a large one is not cut.
+QUERY_SECONDS = 5
+BYTES_PER_EXTRA_SECOND = 4 * 10**6
+
+UNREADABLE = "\N{REPLACEMENT CHARACTER}"  # stands in a value for bytes that are not UTF-8
+
+_STEPS_BETWEEN_CHECKS = 1000
+_DENIED_FUNCTIONS = frozenset(
+    {"edit", "fts3_tokenizer", "load_extension", "randomblob", "readfile", "writefile", "zeroblob"}
+)
+_SCHEMA_PRAGMAS = frozenset(
+    {"foreign_key_list", "index_info", "index_list", "index_xinfo"}
+    | {"table_info", "table_list", "table_xinfo"}
+)
+_STATUS_PRAGMAS = frozenset(  # harmless without an argument
+    {"data_version", "database_list", "encoding", "foreign_keys", "journal_mode"}
+    | {"page_count", "page_size", "schema_version", "user_version"}
+)
+_REPAIRS = {
+    "not authorized": "Only reading this one database is allowed.",
+    "readonly": "The database is opened read-only.",
+    "too big": f"A value may hold up to {MAX_CELL_BYTES // 10**6} MB.",
+    "locked": "Another program is writing to it: try again when it has finished.",
+    "malformed": "The file is damaged: restore it, or try `.recover` in the sqlite3 shell.",
+    "no such collation": "It is defined by the program that made the file: export the table.",
+    "no such module": "It needs a SQLite extension, and none is loaded: export the table.",
+}
+
+
+def quote(name: str) -> str:
+    """A table or column name, safe to put in SQL."""
+    return '"' + name.replace('"', '""') + '"'
+
+
+def open_database(path: str | os.PathLike[str]) -> Database:
+    """The database at `path`, for reading only. Nothing in its folder is created or changed."""
+    from sqlite_utils import Database
+
+    path = Path(path)
+    size = _checked_size(path)
+    try:
+        connection = _connect(path.resolve())
+    except (sqlite3.Error, OSError) as error:
+        raise ErbenchError(_why_unopened(path, error)) from error
+    connection.allowed_seconds = QUERY_SECONDS + size // BYTES_PER_EXTRA_SECOND
+    # Plugins of sqlite-utils could hand the file's views functions that reach the file system.
+    db = Database(connection, recursive_triggers=False, execute_plugins=False)
+    with contextlib.ExitStack() as on_failure:
+        on_failure.callback(db.close)
+        with guard(db, str(path)):
+            listed = "select count(*) from sqlite_master where type in ('table', 'view')"
+            (tables,) = db.execute(listed).fetchone()
+        if tables > MAX_TABLES:
+            raise ErbenchError(
+                f"{path} has {tables:,} tables and views; the limit is {MAX_TABLES:,}. "
+                "Copy those you want to ask about to a file of their own."
+            )
+        on_failure.pop_all()
+    return db
+
+
+@contextlib.contextmanager
+def guard(db: Database, place: str) -> Iterator[None]:
+    """Turns SQL that fails, is denied or never ends into an error that names `place`."""
+    try:
+        yield
+    # Before Python 3.11, two statements in one string raise sqlite3.Warning.
+    except (sqlite3.Error, sqlite3.Warning, UnicodeError) as error:
+        connection = db.conn
+        if str(error) == "interrupted" and isinstance(connection, _Connection):
+            if not connection.is_overdue():
+                raise KeyboardInterrupt from None  # sqlite3 swallowed it in our progress handler
+            raise ErbenchError(
+                f"{place}: a query was stopped after {connection.allowed_seconds} seconds. "
+                "Look for a `where` or a view that never ends, or store a slow view as a table."
+            ) from error
+        repair = next((fix for sign, fix in _REPAIRS.items() if sign in str(error)), "")
+        raise ErbenchError(f"{place}: {error}. {repair}".rstrip()) from error
+
+
+class _Connection(sqlite3.Connection):
+    """Gives each statement its own allowance of CPU time."""
+
+    allowed_seconds: float = QUERY_SECONDS
+    scratch: tempfile.TemporaryDirectory[str] | None = None
+    _started = _started_cpu = 0.0
+
+    def cursor(self, *args: Any, **kwargs: Any) -> Any:
+        self._started, self._started_cpu = time.monotonic(), time.thread_time()
+        return super().cursor(*args, **kwargs)
+
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        cursor: sqlite3.Cursor = self.cursor()
+        return cursor.execute(sql, parameters)
+
+    def is_overdue(self) -> bool:
+        # CPU time, so that a busy machine stops nothing; the wall clock is cheaper to read.
+        return (
+            time.monotonic() - self._started > self.allowed_seconds
+            and time.thread_time() - self._started_cpu > self.allowed_seconds
+        )
+
+    def close(self) -> None:
+        super().close()
+        if self.scratch:
+            self.scratch.cleanup()
+
+
+def _checked_size(path: Path) -> int:
+    try:
+        if path.is_dir():
+            raise ErbenchError(f"{path} is a folder. Name the SQLite file in it.")
+        if not path.exists():
+            raise ErbenchError(f"{path}: no such file. {_suggest_neighbour(path)}")
+        if not path.is_file():
+            raise ErbenchError(f"{path} is not a regular file. Name a SQLite file.")
+        size = sum(each.stat().st_size for each in (path, _beside(path, "-wal")) if each.exists())
+    except OSError as error:
+        raise ErbenchError(f"cannot read {path}: {error.strerror}.") from error
+    if size == 0:
+        raise ErbenchError(f"{path} is an empty file. Name a SQLite database that has tables.")
+    if size > MAX_FILE_BYTES:
+        raise ErbenchError(
+            f"{path} holds {size / 10**9:,.0f} GB; the limit is {MAX_FILE_BYTES // 10**9} GB. "
+            "Copy the tables you want to ask about to a file of their own."
+        )
+    return size
+
+
+def _suggest_neighbour(path: Path) -> str:
+    import difflib
+
+    names = [each.name for each in path.parent.iterdir()] if path.parent.is_dir() else []
+    close = difflib.get_close_matches(path.name, names, n=1, cutoff=0.75)
+    if close:
+        return f"Did you mean {str(path.with_name(close[0]))!r}?"
+    return "Check the path, or build a database with `erbench init FILE.csv`."
+
+
+def _connect(path: Path) -> _Connection:
+    """Even a read-only connection makes -wal and -shm files beside a database in WAL mode."""
+    log, index = _beside(path, "-wal"), _beside(path, "-shm")
+    if log.exists() and index.exists():
+        return _hardened(path, "readonly_shm=1")
+    if log.exists() and log.stat().st_size:
+        return _connect_to_copy(path)
+    try:
+        _hardened(path, "nolock=1").close()  # without locks, SQLite refuses just WAL mode
+    except sqlite3.OperationalError as error:
+        if "unable to open" not in str(error):
+            raise
+        return _hardened(path, "immutable=1")  # no log, so the one file holds everything
+    return _hardened(path)
+
+
+def _connect_to_copy(path: Path) -> _Connection:
+    """A log without its index can't be read in place, since SQLite must write a new index."""
+    with contextlib.ExitStack() as on_failure:
+        scratch = tempfile.TemporaryDirectory(prefix="erbench-")
+        copy = Path(on_failure.enter_context(scratch)) / "copy.db"
+        for suffix in ("", "-wal"):
+            shutil.copyfile(_beside(path, suffix), _beside(copy, suffix))
+        connection = _hardened(copy)
+        connection.scratch = scratch
+        on_failure.pop_all()
+    return connection
+
+
+def _hardened(path: Path, parameter: str = "") -> _Connection:
+    uri = f"{path.as_uri()}?mode=ro&{parameter}"
+    connection = sqlite3.connect(uri, uri=True, factory=_Connection, check_same_thread=False)
+    try:
+        connection.execute("pragma query_only = on")
+        connection.execute("pragma cell_size_check = on")
+        connection.execute("select 1 from sqlite_master limit 1").fetchall()
+    except (sqlite3.Error, UnicodeError) as error:
+        connection.close()
+        if isinstance(error, UnicodeError):  # SQLite's message quotes the damaged bytes
+            raise sqlite3.DatabaseError("malformed database schema") from error
+        raise
+    if sys.version_info >= (3, 11):
+        connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_CELL_BYTES)
+    connection.text_factory = _decode
+    connection.set_authorizer(_authorize)
+    connection.set_progress_handler(connection.is_overdue, _STEPS_BETWEEN_CHECKS)
+    return connection
+
+
+def _authorize(action: int, first: str | None, second: str | None, *_: str | None) -> int:
+    """`query_only` stops all writing; this keeps it on, and other files out of reach."""
+    if action == sqlite3.SQLITE_PRAGMA:
+        name = (first or "").lower()
+        allowed = name in _SCHEMA_PRAGMAS or (name in _STATUS_PRAGMAS and second is None)
+    elif action == sqlite3.SQLITE_FUNCTION:
+        allowed = (second or "").lower() not in _DENIED_FUNCTIONS
+    else:
+        allowed = action not in (sqlite3.SQLITE_ATTACH, sqlite3.SQLITE_DETACH)
+    return sqlite3.SQLITE_OK if allowed else sqlite3.SQLITE_DENY
+
+
+def _decode(raw: bytes) -> str:
+    return raw.decode("utf-8", "replace")
+
+
+def _beside(path: Path, suffix: str) -> Path:
+    return path.with_name(path.name + suffix)
+
+
+def _why_unopened(path: Path, error: Exception) -> str:
+    if "not a database" in str(error):
+        return (
+            f"{path} is not a SQLite database, or is encrypted. If it is CSV, JSON or a "
+            f"spreadsheet, `erbench init {path}` builds a database from it."
+        )
+    if "readonly" in str(error):
+        return (
+            f"{path} has a write that was never finished. Open it once with the sqlite3 shell, "
+            "which repairs it; we never change a database."
+        )
+    if "unable to open" in str(error):
+        return f"cannot open {path}. Check that you may read it."
+    repair = next((fix for sign, fix in _REPAIRS.items() if sign in str(error)), "")
+    return f"cannot read {path}: {error}. {repair}".rstrip()
