@@ -1,0 +1,71 @@
+"""Builds a database from the files that people keep tables in.
+
+file -> rows of cells -> Table (layout) -> typed columns (columns) -> SQLite (writing)
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from pytest_erbench.data.importing.delimited import read_delimited
+from pytest_erbench.data.importing.documents import read_documents
+from pytest_erbench.data.importing.options import ImportOptions
+from pytest_erbench.data.importing.records import read_records
+from pytest_erbench.data.importing.table import Table, counted
+from pytest_erbench.data.importing.workbook import read_workbook
+from pytest_erbench.data.importing.writing import write_database
+from pytest_erbench.errors import ErbenchError, unknown
+
+__all__ = ["ImportOptions", "import_files", "is_importable"]
+
+_Reader = Callable[[Path, ImportOptions, list[str]], list[Table]]
+
+_READERS: dict[str, _Reader] = {
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".txt"), read_delimited),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), read_records),
+    **dict.fromkeys((".xlsx", ".xlsm"), read_workbook),
+}
+_OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
+
+
+def is_importable(path: Path) -> bool:
+    """Whether `path` is meant for `import_files`, as opposed to being a database already."""
+    return path.is_dir() or path.suffix.lower() in (*_READERS, *_OTHER_SPREADSHEETS)
+
+
+def import_files(
+    sources: Sequence[Path], target: Path, options: ImportOptions | None = None
+) -> list[str]:
+    """Writes the new database `target`, whole or not at all.
+
+    Returns notes for the user: the tables made, and all that was left out or assumed.
+    """
+    options = options or ImportOptions()
+    if target.exists():
+        raise ErbenchError(f"{target} exists and is never overwritten. Move or delete it first.")
+    notes: list[str] = []
+    tables = [table for source in sources for table in _read(source, options, notes)]
+    columns = [column for table in tables for column in table.columns]
+    for name in options.text_columns:
+        if name.casefold() not in map(str.casefold, columns):
+            raise unknown("column", name, columns, "--text")
+    write_database(tables, target)
+    return notes + [
+        f"{table.place}: table {table.name!r}, {counted(table.size, 'row')} "
+        f"of {counted(len(table.columns), 'column')}"
+        for table in tables
+    ]
+
+
+def _read(source: Path, options: ImportOptions, notes: list[str]) -> list[Table]:
+    reader = read_documents if source.is_dir() else _READERS.get(source.suffix.lower())
+    if reader is None:
+        raise ErbenchError(
+            f"{source}: this kind of file can't be imported. "
+            "Save it as .csv, .tsv, .json, .jsonl or .xlsx."
+        )
+    try:
+        return reader(source, options, notes)
+    except OSError as error:
+        raise ErbenchError(f"{error.filename or source}: {error.strerror or error}.") from None

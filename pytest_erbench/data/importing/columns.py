@@ -1,0 +1,220 @@
+"""Decides what each column holds, and converts its cells.
+
+A column is read as a whole, under each convention that it might follow (decimal point or comma,
+day or month first). The one that explains more cells wins. In a tie that matters, the table's
+other columns decide; failing that, the user does.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from pytest_erbench.data.importing import dates
+from pytest_erbench.data.importing.numbers import read_number
+from pytest_erbench.data.importing.options import ImportOptions
+from pytest_erbench.data.importing.table import Cell, Table, counted, excerpt
+from pytest_erbench.errors import ErbenchError
+
+_SAMPLE = 200
+_MOST = 0.7  # of a column's distinct values must be numbers, or dates, for it to count as such
+
+_NEVER_A_VALUE = re.compile(
+    r"[Nn]/[Aa]|NULL|null|NaN|\\N|#N/A|#(DIV/0|VALUE|REF|NUM|NULL)!|#NAME\?"
+)
+# Among numbers or dates these mean "no value". Among words they may be one: NA is Namibia.
+_NO_FIGURE = re.compile(r"n\.?a\.?|nan|nat|none|null|nil|unknown|[-+]?inf(inity)?|[-–—?.]+", re.I)
+_CODE = re.compile(r"0\d+|\+?\d{19,}|\+\d{7,}")
+_CODE_NAME = re.compile(r"version|(?<![a-z])(code|section|release)s?$", re.I)
+_DATE_NAME = re.compile(
+    r"(?<![A-Za-z])(?i:date|dob|birthdate|birthday|born|died|founded|opened|released)(?![a-z])"
+    r"|[a-z]Date$"
+)
+
+_Reading = dict[Cell, Cell]  # from a cell as written to its value
+
+
+@dataclass(frozen=True, slots=True)
+class _Column:
+    name: str
+    values: list[Cell]  # distinct, without those that stand for no value
+    readings: Mapping[str, _Reading]  # by convention; only the best, so several are a tie
+
+
+def with_types(
+    table: Table, options: ImportOptions, notes: list[str], delimiter: str | None = None
+) -> Table:
+    """The table with numbers as numbers, dates in ISO form, and None for "no value"."""
+    columns = [
+        _survey(name, cells, options)
+        for name, cells in table.columns.items()
+        if not options.keeps_as_text(name)
+    ]
+    evident = {next(iter(column.readings)) for column in columns if len(column.readings) == 1}
+    converted = dict(table.columns)
+    for column in columns:
+        reading = _choose(table, column, evident, delimiter, notes)
+        reading = reading | _serial_dates(table, column, reading, notes)
+        if reading:
+            _note_strays(table, column, reading, notes)
+        else:
+            reading = _words(table, column, notes)
+        reading = reading | _blanks(table, column, options, notes)
+        converted[column.name] = [reading.get(cell, cell) for cell in table.columns[column.name]]
+    return replace(table, columns=converted)
+
+
+def _survey(name: str, cells: Sequence[Cell], options: ImportOptions) -> _Column:
+    values: list[Cell] = [
+        cell
+        for cell in dict.fromkeys(cells)
+        if cell is not None
+        and str(cell) not in options.missing
+        and not _NEVER_A_VALUE.fullmatch(str(cell))
+    ]
+    figures = [value for value in values if not _NO_FIGURE.fullmatch(str(value))]
+    readings = _best(
+        figures,
+        (dates.DAY_FIRST, dates.MONTH_FIRST),
+        lambda cell, order: dates.read_date(cell, order, options.date_formats),
+    )
+    if not readings and not _are_codes(name, figures):
+        readings = _best(figures, options.decimal or ".,", read_number)
+    return _Column(name, figures if readings else values, readings)
+
+
+def _best(
+    values: Sequence[Cell], conventions: Iterable[str], read: Callable[[Cell, str], Cell]
+) -> dict[str, _Reading]:
+    readings = {
+        convention: {
+            cell: value for cell in values if (value := read(cell, convention)) is not None
+        }
+        for convention in conventions
+        if any(read(cell, convention) is not None for cell in values[:_SAMPLE])
+    }
+    explained = len({cell for reading in readings.values() for cell in reading})
+    if explained < _MOST * len(values):
+        return {}
+    most = max(map(len, readings.values()), default=0)
+    return {convention: reading for convention, reading in readings.items() if len(reading) == most}
+
+
+def _are_codes(name: str, values: Sequence[Cell]) -> bool:
+    """Whether reading these as numbers would lose something: 00601, or version 3.10."""
+    texts = [value for value in values if isinstance(value, str)]
+    if any(map(_CODE.fullmatch, texts)):
+        return True
+    padded = [text for text in texts if text.endswith("0") and "." in text]
+    if padded and _CODE_NAME.search(name):
+        return True
+    return not {text.rstrip("0") for text in padded}.isdisjoint(texts)  # both 3.1 and 3.10
+
+
+def _choose(
+    table: Table, column: _Column, evident: set[str], delimiter: str | None, notes: list[str]
+) -> _Reading:
+    if len(column.readings) < 2:
+        reading = next(iter(column.readings.values()), {})
+        _check_consistent(table, column, reading)
+        return reading
+    (first, one), (_, other) = column.readings.items()
+    if one == other:
+        return one
+    if one.keys() != other.keys():
+        _check_consistent(table, column, one)
+    if len(settled := evident & column.readings.keys()) == 1:
+        return column.readings[settled.pop()]
+    cell = next(cell for cell in column.values if one.get(cell) != other.get(cell))
+    doubt = (
+        f"{table.locate(column.name, cell)}: {cell!r} could be {one.get(cell)} or {other.get(cell)}"
+    )
+    if first == dates.DAY_FIRST:
+        mark = "/" if "/" in str(cell) else "-"
+        raise ErbenchError(
+            f"{doubt}. Use --date-format %d{mark}%m{mark}%Y or --date-format %m{mark}%d{mark}%Y."
+        )
+    # Where the comma is the decimal mark, programs separate with semicolons.
+    if delimiter != ";" and "," not in evident:
+        if "," not in str(cell):
+            return one
+        if delimiter == ",":
+            notes.append(f"{doubt}, and was read as the first. For the second, use --decimal comma")
+            return one
+    raise ErbenchError(f"{doubt}. Use --decimal point for the first or --decimal comma.")
+
+
+def _check_consistent(table: Table, column: _Column, reading: _Reading) -> None:
+    """A column that follows both conventions leaves each of its doubtful cells in doubt."""
+    of_dates = dates.DAY_FIRST in column.readings or dates.MONTH_FIRST in column.readings
+    for cell in column.values if reading else ():
+        if cell in reading:
+            continue
+        if of_dates:
+            fits = any(dates.read_date(cell, o) for o in (dates.DAY_FIRST, dates.MONTH_FIRST))
+        else:
+            fits = any(read_number(cell, decimal) is not None for decimal in ".,")
+        if fits:
+            what = "order of day and month" if of_dates else "decimal mark"
+            raise ErbenchError(
+                f"{table.locate(column.name, cell)}: {cell!r} has another {what} than the "
+                f"column is read with. Correct it, or keep the column as written with "
+                f"--text {column.name!r}."
+            )
+
+
+def _serial_dates(table: Table, column: _Column, reading: _Reading, notes: list[str]) -> _Reading:
+    """Dates that lost their format in a spreadsheet, where the column shows that they are dates."""
+    undated = [cell for cell in column.values if not isinstance(reading.get(cell), str)]
+    if len(undated) == len(column.values) and not _DATE_NAME.search(column.name):
+        return {}
+    if not undated or not all(map(dates.read_serial, undated)):
+        return {}
+    notes.append(
+        f"{table.locate(column.name, undated[0])}: read {undated[0]} and its like as a "
+        f"spreadsheet's number for {dates.read_serial(undated[0])}. If it is not, use "
+        f"--text {column.name!r}"
+    )
+    return {cell: dates.read_serial(cell) for cell in undated}
+
+
+def _note_strays(table: Table, column: _Column, reading: _Reading, notes: list[str]) -> None:
+    if strays := [cell for cell in column.values if cell not in reading]:
+        kind = "date" if isinstance(next(iter(reading.values())), str) else "number"
+        notes.append(
+            f"{table.locate(column.name, strays[0])}: {excerpt(strays[:1])} is not a {kind} like "
+            f"the rest, and is kept as text ({counted(len(strays), 'such value')}). If it means "
+            "that there is no value, use --missing"
+        )
+
+
+def _words(table: Table, column: _Column, notes: list[str]) -> _Reading:
+    """The reading of a column that holds neither numbers nor dates."""
+    texts = [str(value) for value in column.values]
+    if texts and (formats := dates.short_year_formats(column.values)):
+        flags = " or ".join(f"--date-format {form!r}" for form in formats)
+        raise ErbenchError(
+            f"{table.locate(column.name, texts[0])}: {texts[0]!r} has no century. Use {flags} "
+            f"(years 1969 to 2068), or keep the column as written with --text {column.name!r}."
+        )
+    if "NA" in texts and not all(text.isupper() for text in texts):
+        notes.append(
+            f"{table.locate(column.name, 'NA')}: 'NA' is kept as a value. If it means that there "
+            "is none, use --missing NA"
+        )
+    if all(text.lower() in ("true", "false") for text in texts):
+        texts = [text.lower() for text in texts]
+    return dict(zip(column.values, texts, strict=True))
+
+
+def _blanks(table: Table, column: _Column, options: ImportOptions, notes: list[str]) -> _Reading:
+    kept = {None, *column.values}
+    blanks = [cell for cell in table.columns[column.name] if cell not in kept]
+    if unasked := [cell for cell in blanks if str(cell) not in options.missing]:
+        spellings = excerpt(list(dict.fromkeys(unasked)))
+        notes.append(
+            f"{table.locate(column.name, unasked[0])}: read {spellings} as no value "
+            f"({counted(len(unasked), 'cell')}). To keep it, use --text {column.name!r}"
+        )
+    return dict.fromkeys(blanks)

@@ -1,0 +1,56 @@
+"""Numbers as they are written with a decimal point and with a decimal comma."""
+
+from __future__ import annotations
+
+import math
+import re
+import unicodedata
+
+from pytest_erbench.data.importing.table import Cell
+
+_LARGEST_INTEGER = 2**63 - 1  # SQLite's
+_LARGEST_EXACT_FLOAT = 2**53
+
+
+def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
+    # No leading zero, and no bare exponent: 00601 and 12E3 are codes.
+    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|[1-9]\d?(?:[{thousands}]\d\d)+,\d{{3}}"
+    return re.compile(
+        rf"(?P<sign>[-+]?)(?P<whole>0|[1-9]\d{{0,30}}|{grouped}|(?=[{decimal}]\d))"
+        rf"(?:[{decimal}](?P<fraction>\d+))?(?P<exponent>[eE](?(fraction)[-+]?|[-+])\d{{1,3}})?",
+        re.ASCII,
+    )
+
+
+_PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+
+
+def read_number(cell: Cell, decimal: str) -> int | float | None:
+    """The number in `cell` if `decimal` is the decimal mark, or None if it holds none."""
+    if not isinstance(cell, str):
+        return None if cell is None else _storable(cell)
+    if not cell.isascii():
+        cell = "".join(map(_plain, cell))
+    found = _PATTERNS[decimal].fullmatch(cell)
+    if not found:
+        return None
+    whole = found["sign"] + (re.sub(r"\D", "", found["whole"]) or "0")
+    if found["fraction"] or found["exponent"]:
+        return _storable(float(f"{whole}.{found['fraction'] or 0}{found['exponent'] or ''}"))
+    is_phone_number = found["sign"] == "+" and len(whole) > 7
+    return None if is_phone_number else _storable(int(whole))
+
+
+def _plain(character: str) -> str:
+    """Full-width digits and the typographic minus; not superscripts, which mark footnotes."""
+    if unicodedata.east_asian_width(character) == "F":
+        return unicodedata.normalize("NFKC", character)
+    return "-" if character == "−" else character
+
+
+def _storable(number: int | float) -> int | float | None:
+    if isinstance(number, int):
+        return number if abs(number) <= _LARGEST_INTEGER else None
+    if not math.isfinite(number):
+        return None
+    return int(number) if number.is_integer() and abs(number) < _LARGEST_EXACT_FLOAT else number
