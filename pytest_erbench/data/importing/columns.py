@@ -87,7 +87,7 @@ def _survey(name: str, cells: Sequence[Cell], options: ImportOptions) -> _Column
 def _best(
     values: Sequence[Cell], conventions: Iterable[str], read: Callable[[Cell, str], Cell]
 ) -> dict[str, _Reading]:
-    readings = {
+    readings: dict[str, _Reading] = {
         convention: {
             cell: value for cell in values if (value := read(cell, convention)) is not None
         }

@@ -27,7 +27,7 @@ _NOT_TEXT = {
 # Almost any bytes decode as Windows-1252. Other code pages give themselves away by a run of
 # accented letters, or by a symbol or an accented capital inside a word.
 _NOT_WESTERN = re.compile(
-    r"[À-ÿ]{4}|[^\x00-\x7f\xa0]{5}|[a-z][ŠŽŒŸÀ-ÖØ-Þ][a-z]"
+    r"[À-ÿ]{4}|[^\x00-\x7f\xa0]{5}|[a-z][ŠŽŒÀ-ÖØ-Þ][a-z]|Ÿ[a-z]"
     r"|[^\W\d][ƒ†‡ˆ‰‹›˜¡¢£¤¥¦§¨¬¯±³¶¸¹¼½¾¿][^\W\d]|\ufffd"
 )
 _FENCED = re.compile(r"(\s*)```[\w-]*[ \t]*(\n.*\n)```\s*", re.DOTALL)

@@ -1,0 +1,134 @@
+import pytest
+
+from pytest_erbench.errors import ErbenchError
+
+CLEAN = """\
+name,country,zip,area,founded
+Zürich,CH,08001,87.88,1218-03-25
+Windhoek,NA,00601,5133.5,1890-10-18
+São Paulo,BR,01000,1521.11,1554-01-25
+"""
+HEADER, _, BODY = CLEAN.partition("\n")
+GERMAN = """\
+name;country;zip;area;founded
+Zürich;CH;08001;87,88;25.03.1218
+Windhoek;NA;00601;5.133,5;18.10.1890
+São Paulo;BR;01000;1.521,11;25.01.1554
+"""
+SAVED = {
+    "bom": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "utf-16 without a mark": CLEAN.encode("utf-16-be"),
+    "windows-1252": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "old mac line ends": CLEAN.replace("\n", "\r"),
+    "german": GERMAN,
+    "sep line": "sep=|\n" + CLEAN.replace(",", "|"),
+    "stray spaces": CLEAN.replace(",", " , ").replace("Paulo", " Paulo\xa0"),
+    "padded quotes": CLEAN.replace("Windhoek", ' "Windhoek" '),
+    "decomposed accents": CLEAN.replace("ü", "u\u0308"),
+    "capital header": f"{HEADER.upper()}\n{BODY}",
+    "empty rows": CLEAN.replace("\nWind", "\n\n  \n,,,,\nWind") + ",,,,\n",
+    "trailing separator": CLEAN.replace("\n", ",\n"),
+    "code fence": f"```csv\n{CLEAN}```\n",
+}
+DECORATED = {
+    "Towns of the world": "Towns of the world,,,,\n\n" + CLEAN,
+    "Exported:, 2025-05-28": "Exported:,2025-05-28\n" + CLEAN,
+    "Place, Figures": "Place,,,Figures,\n" + CLEAN,
+    "km²": f"{HEADER}\n,,,km²,\n{BODY}",
+    "Total, 6742.49": CLEAN + "Total,,,6742.49,\n",
+    "Source: the census": CLEAN + "\nSource: the census\n",
+    "a repeat of the header": CLEAN.replace("\nWind", f"\n{HEADER}\nWind"),
+}
+
+
+def test_a_clean_file_keeps_its_codes_and_types_the_rest(load):
+    imported = load(CLEAN)
+    assert imported.tables["towns"][1] == {
+        "name": "Windhoek",
+        "country": "NA",
+        "zip": "00601",
+        "area": 5133.5,
+        "founded": "1890-10-18",
+    }
+    assert imported.notes.endswith("table 'towns', 3 rows of 5 columns")
+    assert "\n" not in imported.notes
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_a_file_as_people_save_it_gives_the_same_table(load, form):
+    assert load(SAVED[form]).tables == load(CLEAN).tables
+
+
+@pytest.mark.parametrize("left_out", DECORATED)
+def test_rows_around_the_table_are_left_out_with_a_note(load, left_out):
+    imported = load(DECORATED[left_out])
+    assert imported.tables == load(CLEAN).tables
+    assert left_out in imported.notes
+
+
+def test_a_company_called_total_is_a_row(load):
+    assert load("name,staff\nShell,90\nBP,70\nTotal,100\n").column("name")[-1] == "Total"
+
+
+def test_a_first_row_with_gaps_is_not_taken_for_units(load):
+    assert load("name,area\nOslo,unknown\nBern,51\nGraz,127\n").column("area") == [None, 51, 127]
+
+
+def test_columns_without_a_distinct_name_get_one(load):
+    imported = load(",name,Name\n0,Oslo,Kristiania\n1,Bern,Berne\n")
+    assert list(imported.rows[0]) == ["column_1", "name", "Name_3"]
+    assert "repeats the name 'Name'" in imported.notes
+
+
+def test_years_can_head_columns(load):
+    assert load("town,2019,2020\nOslo,5,6\n").rows == [{"town": "Oslo", "2019": 5, "2020": 6}]
+
+
+def test_names_and_values_stay_text_in_sql(load):
+    imported = load('"a""); DROP TABLE x; --",order\n\'); --,b\n', name="it's.csv")
+    assert imported.tables == {"it's": [{'a"); DROP TABLE x; --': "'); --", "order": "b"}]}
+
+
+def test_a_long_cell_keeps_its_lines(load):
+    text = "A line.\n\n" * 20_000 + "The end."
+    assert load(f'name,text\nOslo,"{text}"\n').column("text") == [text]
+
+
+def test_quotes_in_an_unquoted_tsv_are_part_of_the_value(load):
+    imported = load('name\tsong\n"Weird Al" Yankovic\tEat It\n', name="songs.TSV")
+    assert imported.column("name") == ['"Weird Al" Yankovic']
+
+
+def test_short_rows_are_padded_with_a_note(load):
+    imported = load("name,area,river\nOslo,454\nBern,51,Aare\n")
+    assert imported.column("river") == [None, "Aare"]
+    assert "line 2: fewer values" in imported.notes
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        (HEADER, "no rows below it"),
+        (BODY, "line 1: .* looks like data.*--header-row 1"),
+        (CLEAN + "Washington, D.C.,US,20001,177,1790-07-16\n", "line 5: 6 values.* has 5"),
+        (CLEAN.replace("Windhoek", '"Windhoek'), "line 3: a value opens with a quote"),
+        ("name,river\nМосква,Ока\n".encode("cp1251"), "line 2: .*--encoding"),
+        (CLEAN.encode("mac-roman"), "line 2: .*--encoding"),
+        (CLEAN.encode() + "Malmö,SE,1,1,\n".encode("cp1252"), "neither UTF-8 throughout"),
+        (b"PK\x03\x04", "name it .xlsx"),
+        (",".join(f"c{n}" for n in range(1001)) + "\nx", "1,001 columns"),
+    ],
+    ids=range(10),
+)
+def test_what_cannot_be_read_names_its_cause_and_leaves_nothing(load, tmp_path, content, message):
+    with pytest.raises(ErbenchError, match=message):
+        load(content)
+    assert [path.name for path in tmp_path.iterdir()] == ["towns.csv"]
+
+
+def test_options_settle_encoding_delimiter_and_header(load):
+    content = "a:b\nname:river\nМосква:Ока\n".encode("cp1251")
+    imported = load(content, encoding="cp1251", delimiter=":", header_row=2)
+    assert imported.rows == [{"name": "Москва", "river": "Ока"}]
