@@ -74,6 +74,18 @@ class Server(ThreadingHTTPServer):
     def respond(self, body):
         return self.answer(last_user_text(body))
 
+    def hold_until_peak(self, peak):
+        """Holds replies back until `peak` requests were in flight at once, however busy we are."""
+        respond, deadline = self.respond, time.monotonic() + 30
+
+        def held(body):
+            while self.peak < peak and time.monotonic() < deadline:
+                time.sleep(0.005)
+            time.sleep(0.02)  # for a request too many to show
+            return respond(body)
+
+        self.respond = held
+
     @property
     def asked(self):
         return [last_user_text(body) for body in self.requests]
