@@ -1,0 +1,5 @@
+CREATE TABLE rfcs (
+    number INTEGER PRIMARY KEY,
+    year INTEGER NOT NULL,
+    title TEXT NOT NULL
+);

@@ -1,0 +1,31 @@
+import runpy
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from support.examples import ROOT, SUITES
+
+pytestmark = pytest.mark.parametrize("name", SUITES)
+
+
+def database(name):
+    return SUITES[name] / f"{name}.db"
+
+
+def dump(path):
+    with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as db:
+        return list(db.iterdump())
+
+
+def test_database_equals_its_csv_files(name, tmp_path):
+    build = runpy.run_path(str(ROOT / "build.py"))["build"]
+    build(SUITES[name], tmp_path / "built.db")
+    assert dump(database(name)) == dump(tmp_path / "built.db"), "run example_suites/build.py"
+
+
+def test_readme_gives_the_origin_and_the_number_of_rows(name):
+    readme = (SUITES[name] / "README.md").read_text(encoding="utf-8")
+    rows = max(len(path.read_bytes().splitlines()) - 1 for path in SUITES[name].glob("*.csv"))
+    assert f" {rows} " in readme.splitlines()[0]
+    assert all(f"**{heading}.**" in readme for heading in ("Source", "Licence", "As of"))
