@@ -3,8 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+
+from pytest_erbench.values.folding import Folded, Span, fold
+from pytest_erbench.values.names import respellings
+from pytest_erbench.values.words import FUNCTION_WORDS
+
+_ALIKE = 88  # rapidfuzz's ratio, out of 100, from which two spellings could be of one value
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +23,10 @@ class Keyword:
     column: str = ""
     aliases: tuple[str, ...] = ()
     tolerance: float | None = None  # absolute, in the value's own unit
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        return (self.value, *self.aliases)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,13 +55,75 @@ class ValueType:
 
     def find(self, keyword: Keyword, text: str) -> Iterator[Match]:
         """Each place where `text` names the keyword."""
-        for spelling in (keyword.value, *keyword.aliases):
-            for found in re.finditer(rf"(?<!\w){re.escape(spelling)}(?!\w)", text, re.IGNORECASE):
-                yield Match(found.start(), found.end(), "exact")
+        folded = fold(text)
+        for value in keyword.spellings:
+            if not fold(value).words:  # all symbols, like the band "!!!"
+                places = re.finditer(re.escape(value), text) if value.strip() else ()
+                yield from (Match(*place.span(), "exact") for place in places)
+                continue
+            for spelling in respellings(value):
+                for (first, stop), rule in self._spans(spelling, folded):
+                    start, end = folded.start(first), folded.end(stop - 1)
+                    name = rule if value == keyword.value else "alias"
+                    yield Match(folded.to_source(start), folded.to_source(end), name)
 
     def same(self, keyword: Keyword, other: str) -> bool:
         """Whether `other` could be the keyword's value. A false option must fail this test."""
-        return other.casefold() in {s.casefold() for s in (keyword.value, *keyword.aliases)}
+        return any(_alike(value, other) for value in keyword.spellings) or self._either_names(
+            keyword, other
+        )
+
+    def _spans(self, value: str, text: Folded) -> Iterator[tuple[Span, str]]:
+        """The words of `text` that name one spelling, each run with the rule that found it."""
+        return ((span, "exact") for span in text.find(fold(value).keys))
+
+    def _either_names(self, keyword: Keyword, other: str) -> bool:
+        reverse = Keyword(other, keyword.type, tolerance=keyword.tolerance)
+        return any(self.find(keyword, other)) or any(
+            any(self.find(reverse, value)) for value in keyword.spellings
+        )
 
 
 Types = Mapping[str, ValueType]
+
+
+def column_words(column: str) -> list[str]:
+    """The words of a column's name: `BirthYear` and `birth_year` give the same."""
+    return re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).lower())
+
+
+def column_head(column: str) -> str:
+    """The word that says what a column holds: "country" of `country_name` or `country_of_birth`."""
+    found = column_words(column)
+    if "of" in found[1:]:
+        found = found[: found.index("of", 1)]
+    if found[1:] and found[-1] == "name":
+        found.pop()
+    return found[-1] if found else ""
+
+
+def share(samples: Sequence[object], fits: Callable[[str], object]) -> float:
+    """The share of the samples, blanks aside, whose text fits."""
+    texts = [text for raw in samples if raw is not None and (text := ValueType().render(raw))]
+    return sum(bool(fits(text)) for text in texts) / len(texts) if texts else 0.0
+
+
+def has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))
+
+
+def _alike(value: str, other: str) -> bool:
+    """Whether the words of one include the other's, or the two are spelled almost alike."""
+    one, two = fold(value), fold(other)
+    if one.key == two.key:
+        return True
+    first, second = set(one.keys) - FUNCTION_WORDS, set(two.keys) - FUNCTION_WORDS
+    if ("non" in first) != ("non" in second):
+        return False
+    if first and second and (first <= second or second <= first):
+        return True
+    if set(filter(str.isdigit, first)) != set(filter(str.isdigit, second)):
+        return False
+    from rapidfuzz.fuzz import ratio
+
+    return ratio(one.key, two.key) >= _ALIKE

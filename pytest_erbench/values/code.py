@@ -1,0 +1,71 @@
+"""Codes and identifiers, which match exactly or not at all."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from pytest_erbench.values.base import Keyword, Match, ValueType, column_words, share
+from pytest_erbench.values.folding import fold
+from pytest_erbench.values.words import COMMON_WORDS, word_set
+
+_COLUMNS = word_set("""
+    abbreviation code ean fax iata icao id isbn iso issn phone postcode sku symbol ticker upc uuid
+    zip zipcode
+""")
+_SHAPE = re.compile(r"[A-Z]{2,5}|0\d+|(?=.*[A-Z])(?=.*\d)[A-Z\d_./-]{2,20}")
+_GOES_ON = re.compile(r"[a-z0-9+#]|[-_./][a-z0-9]")
+_CAME_BEFORE = re.compile(r"(?:[a-z0-9][-_./]?)\Z")
+_SEPARATORS = str.maketrans("", "", " -")
+_SHORTEST_GROUPED = 6  # from this length on, people write a code in groups: an ISBN
+
+
+class Code(ValueType):
+    name = "code"
+
+    def infer(self, column: str, samples: Sequence[object]) -> float:
+        if not _COLUMNS.isdisjoint(column_words(column)):
+            return 0.85
+        padded = share(samples, lambda text: text.isdigit() and text[0] == "0" and len(text) > 1)
+        return 0.75 if padded or share(samples, _SHAPE.fullmatch) > 0.9 else 0.0
+
+    def find(self, keyword: Keyword, text: str) -> Iterator[Match]:
+        folded = fold(text)
+        for value in keyword.spellings:
+            code = fold(value).cased.strip()
+            for start, end in _places(code.lower(), folded.lower):
+                if _CAME_BEFORE.search(folded.lower, max(start - 2, 0), start):
+                    continue
+                if _GOES_ON.match(folded.lower, end):
+                    continue
+                span = folded.span(start, end)
+                if code.isalpha() and folded.cased[start:end] != code:
+                    # "SEA" is not the sea, unless it is set apart or the text has no capitals.
+                    uncased = folded.caseless and code.lower() not in COMMON_WORDS
+                    if not (uncased or folded.quoted(*span) or folded.written(*span).isupper()):
+                        continue
+                elif code.istitle() and code.lower() in COMMON_WORDS:  # "In", the element
+                    if folded.opens_sentence(span[0]) and folded.joined(span[1]):
+                        continue
+                rule = "exact" if value == keyword.value else "alias"
+                yield Match(folded.to_source(start), folded.to_source(end), rule)
+
+    def same(self, keyword: Keyword, other: str) -> bool:
+        return _bare(other) in map(_bare, keyword.spellings)
+
+
+def _bare(code: str) -> str:
+    return fold(code).lower.translate(_SEPARATORS).lstrip("0")
+
+
+def _places(code: str, text: str) -> Iterator[tuple[int, int]]:
+    compact = code.translate(_SEPARATORS)
+    if len(compact) >= _SHORTEST_GROUPED and not compact.isalpha():
+        if compact in text.translate(_SEPARATORS):
+            pattern = "[ -]?".join(map(re.escape, compact))
+            yield from (found.span() for found in re.finditer(pattern, text))
+        return
+    start = text.find(code) if code else -1
+    while start >= 0:
+        yield start, start + len(code)
+        start = text.find(code, start + len(code))

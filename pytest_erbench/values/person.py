@@ -1,0 +1,178 @@
+"""People. The surname must match, and no given name may conflict."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from pytest_erbench.values import words
+from pytest_erbench.values.base import Keyword, ValueType, column_head, has_letters, share
+from pytest_erbench.values.folding import Folded, Span, fold
+from pytest_erbench.values.names import (
+    is_proper,
+    misspells,
+    near_misses,
+    reads_as_name,
+    without_brackets,
+)
+
+_COLUMNS = words.word_set("""
+    actor actress architect author ceo coach composer creator director discoverer editor employee
+    first founder full inventor last laureate manager painter person player president producer
+    singer star surname writer
+""")
+_INITIAL_AND_SURNAME = re.compile(r"(?:\w\. ?)+ \w{2}")
+_MOST_GIVEN_NAMES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class _Name:
+    given: list[str]
+    surname: list[str]
+    generation: str  # "jr"
+
+
+class Person(ValueType):
+    name = "person"
+
+    def infer(self, column: str, samples: Sequence[object]) -> float:
+        if column_head(column) in _COLUMNS and share(samples, has_letters) > 0.9:
+            return 0.8
+        return 0.6 if share(samples, _INITIAL_AND_SURNAME.match) > 0.3 else 0.0
+
+    def _either_names(self, keyword: Keyword, other: str) -> bool:
+        # Turned round, "Scott, Tony" cannot be taken for a bare "Scott".
+        value, *aliases = map(_given_name_first, keyword.spellings)
+        turned = Keyword(value, aliases=tuple(aliases))
+        return super()._either_names(turned, _given_name_first(other))
+
+    def _spans(self, value: str, text: Folded) -> Iterator[tuple[Span, str]]:
+        name = _parse(value)
+        if not name.given:
+            spans = text.find(_keys(name.surname))
+            yield from ((span, "exact") for span in spans if reads_as_name(text, *span))
+            return
+        in_full = _keys(name.given + name.surname)
+        seen: set[int] = set()
+        for spans, rule in (
+            (text.find(in_full), "exact"),
+            (text.find(_keys(name.surname + name.given)), "surname first"),
+            (near_misses(text, in_full), "near miss"),
+        ):
+            for first, stop in spans:
+                turned_in_a_list = rule == "surname first" and _names_before(text, first)
+                if not turned_in_a_list and not _other_generation(text, stop, name):
+                    seen.update(range(first, stop))
+                    yield (first, stop), rule
+        yield from _by_surname(name, text, seen)
+
+
+def _given_name_first(value: str) -> str:
+    name = _parse(value)
+    return " ".join((*name.given, *name.surname, name.generation)).strip().title()
+
+
+def _parse(value: str) -> _Name:
+    if value.isalpha():  # one word, or a script without spaces
+        return _Name([], fold(value).words, "")
+    parts = [fold(part).words for part in without_brackets(value).split(",")]
+    generation = ""
+    for part in parts:
+        if part and part[-1] in words.GENERATIONS and sum(map(len, parts)) > 2:
+            generation = part[-1]
+    parts = [kept for part in parts if (kept := [word for word in part if word != generation])]
+    if len(parts) == 2:
+        return _Name(parts[1], parts[0], generation)
+    names = [word for part in parts for word in part]
+    if names[2:] and names[0] in words.HONORIFICS:
+        del names[0]
+    initials = next((index for index, word in enumerate(names) if len(word) > 1), 0)
+    # After initials all is surname; otherwise the last word is, with its hyphens and particles.
+    last_word = fold(without_brackets(value).split(",")[0].strip().rpartition(" ")[2]).words
+    length = len(last_word) if last_word and names[-len(last_word) :] == last_word else 1
+    split = initials if initials and "'" not in value[:2] else max(len(names) - length, 0)
+    while split > 1 and names[split - 1] in words.NAME_PARTICLES:
+        split -= 1
+    return _Name(names[:split], names[split:], generation)
+
+
+def _keys(names: list[str]) -> list[str]:
+    return [words.SPELLINGS.get(word, word) for word in names]
+
+
+def _by_surname(name: _Name, text: Folded, seen: set[int]) -> Iterator[tuple[Span, str]]:
+    """Mentions with other forms of the given names, or with none."""
+    alone: list[Span] = []
+    namesake = False
+    for surname in _surnames(name, text):
+        for first, stop in text.find(_keys(surname)):
+            if first in seen:
+                continue
+            seen.update(range(first, stop))
+            before = _names_before(text, first)
+            if _other_generation(text, stop, name):
+                namesake = True
+            elif count := _fitting_names(name, text, first, before):
+                yield (first - count, stop), "given name or initial"
+            elif before and not set(text.words[first - before : first]) <= set(name.given):
+                namesake = True
+            elif surname == name.surname and _stands_alone(text, first, stop):
+                alone.append((first, stop))
+    if not namesake:  # after "Tony Scott", a bare "Scott" is Tony
+        yield from ((span, "surname") for span in alone)
+
+
+def _surnames(name: _Name, text: Folded) -> Iterator[list[str]]:
+    yield name.surname
+    parts = [word for word in name.surname if word not in words.NAME_PARTICLES and len(word) > 2]
+    if len(name.surname) > 1:  # half of a double surname
+        yield from ([part] for part in parts)
+    elif parts and len(parts[0]) > 6 and parts[0] not in text.words:
+        alike = {word for word in text.words if word[0] == parts[0][0]}
+        yield from ([word] for word in sorted(alike) if misspells(parts[0], word))
+
+
+def _names_before(text: Folded, first: int) -> int:
+    """How many given names and initials stand before a word."""
+    count = 0
+    while count < _MOST_GIVEN_NAMES and (index := first - count - 1) >= 0:
+        word, gap = text.words[index], text.gap(index + 1)
+        initial = len(word) == 1 and gap in (".", ". ")
+        particle = word in words.NAME_PARTICLES and is_proper(text, index - 1)
+        if not (initial or (gap.strip('"') in (" ", "-") and (particle or is_proper(text, index)))):
+            break
+        count += 1
+    return count
+
+
+def _fitting_names(name: _Name, text: Folded, first: int, before: int) -> int:
+    """How many of the words before a surname are this person's given names."""
+    if not before and text.joined(first):  # no capital to go by, or a name that is a word: Will
+        word = text.words[first - 1]
+        uncased = not text.capitalised(first) and word not in words.COMMON_WORDS
+        before = int(uncased or (len(word) > 1 and text.capitalised(first - 1)))
+    for count in range(before, 0, -1):
+        given, *middle = text.words[first - count : first]
+        if _same_given_name(given, name.given[0]):
+            conflict = middle and name.given[1:] and not _same_given_name(middle[0], name.given[1])
+            return 0 if conflict else count
+    return 0
+
+
+def _same_given_name(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    if long.startswith(short):  # an initial, or Chris for Christopher; but Paul is not Paula
+        return len(short) == 1 or len(long) - len(short) != 1
+    return misspells(one, other) or any({one, other} <= names for names in words.NICKNAMES)
+
+
+def _stands_alone(text: Folded, first: int, stop: int) -> bool:
+    starts_a_name = text.joined(stop) and is_proper(text, stop)  # "Cameron Diaz"
+    written_as_name = text.capitalised(stop - 1) or text.caseless
+    return written_as_name and not starts_a_name and reads_as_name(text, first, stop)
+
+
+def _other_generation(text: Folded, stop: int, name: _Name) -> bool:
+    after = text.word(stop)
+    return bool(name.generation) and after in words.GENERATIONS and after != name.generation

@@ -1,0 +1,120 @@
+"""Countries, towns and sites. Countries are known by their other names and their adjectives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from pytest_erbench.values import words
+from pytest_erbench.values.base import Keyword, ValueType, column_head, has_letters, share
+from pytest_erbench.values.countries import COUNTRIES, PARTS
+from pytest_erbench.values.folding import Folded, Span, fold
+from pytest_erbench.values.names import (
+    is_proper,
+    near_misses,
+    reads_as_name,
+    trim,
+    without_brackets,
+)
+
+_COLUMNS = words.word_set("""
+    airport birthplace capital city continent country county district headquarters hometown island
+    location municipality nation nationality place province region stadium state town venue village
+""")
+_NOT_LETTERS = str.maketrans("", "", " .-'")
+
+
+@dataclass(frozen=True, slots=True)
+class Country:
+    names: tuple[str, ...]
+    adjectives: tuple[str, ...]
+
+
+class Place(ValueType):
+    name = "place"
+
+    def infer(self, column: str, samples: Sequence[object]) -> float:
+        if column_head(column) in _COLUMNS and share(samples, has_letters) > 0.9:
+            return 0.8
+        return 0.7 if share(samples, country_named) > 0.6 else 0.0
+
+    def same(self, keyword: Keyword, other: str) -> bool:
+        one, two = country_named(keyword.value), country_named(other)
+        if one is None or two is None:
+            return super().same(keyword, other)
+        first, second = one.names[0], two.names[0]
+        nested = first in PARTS.get(second, ()) or second in PARTS.get(first, ())
+        return one == two or nested or two in map(country_named, keyword.aliases)
+
+    def _spans(self, value: str, text: Folded) -> Iterator[tuple[Span, str]]:
+        seen: set[int] = set()
+        country = country_named(value)
+        found = _country_spans(country, value, text) if country else _site_spans(value, text)
+        for (first, stop), rule in found:
+            if first not in seen and not _qualified(text, first):
+                seen.update(range(first, stop))
+                yield (first, stop), rule
+
+
+def country_named(value: str) -> Country | None:
+    """The country that a value names, also after "the" or after its code: "HT, Haiti"."""
+    code, comma, rest = value.partition(", ")
+    name = rest if comma and code.isupper() and len(code) <= 3 else value
+    plain = fold(name).lower.strip().removeprefix("the ").replace("&", "and")
+    return _countries().get(plain.translate(_NOT_LETTERS))
+
+
+@cache
+def _countries() -> Mapping[str, Country]:
+    known = {}
+    for entry in COUNTRIES.split(";"):
+        names, adjectives = (
+            tuple(filter(None, part.split("="))) for part in entry.strip().split("/")
+        )
+        for name in names:
+            known[name.lower().translate(_NOT_LETTERS)] = Country(names, adjectives)
+    return known
+
+
+def _country_spans(country: Country, value: str, text: Folded) -> Iterator[tuple[Span, str]]:
+    for name in sorted(country.names, key=len, reverse=True):
+        keys = fold(name).keys
+        rule = "exact" if fold(name).key == fold(value).key else "another name"
+        for first, stop in text.find(keys):
+            if name.isupper():  # "US", but not "us"
+                fits = text.written(first, stop).isupper() or name.lower() not in words.COMMON_WORDS
+            else:
+                longer = text.joined(stop) and (
+                    text.words[stop] == "city" or country_named(text.written(first, stop + 1))
+                ) not in (False, None, country)
+                fits = not longer and (text.caseless or reads_as_name(text, first, stop))
+            if fits:
+                yield (first, stop), rule
+    for adjective in country.adjectives:
+        for first, stop in text.find(fold(adjective).keys):
+            in_a_name = text.gap(stop) == " " and is_proper(text, stop)  # "French Open"
+            language = text.word(stop) == "language" or text.word(first - 1) == "in"
+            if not in_a_name and not language:
+                yield (first, stop), "adjective"
+
+
+def _site_spans(value: str, text: Folded) -> Iterator[tuple[Span, str]]:
+    whole = fold(value).keys
+    name, comma, _ = without_brackets(value).partition(",")
+    core = trim(fold(name).keys, words.PLACE_FORMS)
+    if core[2:] and core[-1] == "city":  # New York, but not Mexico
+        core = core[:-1]
+    yield from ((span, "exact") for span in text.find(whole) if reads_as_name(text, *span))
+    for first, stop in text.find(core) if core != whole else ():
+        elsewhere = comma and text.gap(stop) == ", " and is_proper(text, stop)  # "Paris, Texas"
+        if reads_as_name(text, first, stop) and not (elsewhere and text.keys[stop] not in whole):
+            yield (first, stop), "short form"
+    yield from ((span, "near miss") for span in near_misses(text, core))
+
+
+def _qualified(text: Folded, first: int) -> bool:
+    """Whether the word before makes it another place: "New York" is not "York"."""
+    before = first - 1
+    qualifier = text.joined(first) and text.word(before) in words.PLACE_QUALIFIERS
+    return qualifier and text.gap(first) == " " and (text.capitalised(before) or text.caseless)

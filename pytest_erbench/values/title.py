@@ -1,0 +1,123 @@
+"""Titles of works. Articles and subtitles may be dropped, but a sequel is another work."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from pytest_erbench.values import words
+from pytest_erbench.values.base import ValueType, column_head, has_letters, share
+from pytest_erbench.values.folding import Folded, Span, fold
+from pytest_erbench.values.names import is_proper, near_misses, reads_as_name, without_brackets
+
+_COLUMNS = words.word_set("album book episode film game movie novel series show song title track")
+_SUBTITLE = re.compile(r"(?:,? or)?: | [-–—] |; or,? ")
+_ARTICLE_LAST = re.compile(r"(.+), (the|an?)", re.IGNORECASE)
+_RELEASE_YEARS = range(1880, 2040)
+_LONGEST_SEQUEL_SUBTITLE = 4  # words; a longer one describes the work itself
+
+
+class Title(ValueType):
+    name = "title"
+
+    def infer(self, column: str, samples: Sequence[object]) -> float:
+        return 0.8 if column_head(column) in _COLUMNS and share(samples, has_letters) > 0.5 else 0.0
+
+    def _spans(self, value: str, text: Folded) -> Iterator[tuple[Span, str]]:
+        if inverted := _ARTICLE_LAST.fullmatch(value):
+            value = f"{inverted[2]} {inverted[1]}"
+        whole = fold(value).keys
+        seen: set[int] = set()
+        for keys, rule in _forms(value):
+            spans = near_misses(text, keys) if rule == "near miss" else text.find(keys)
+            for first, stop in spans:
+                if first in seen or stop - 1 in seen:
+                    continue
+                if _runs_on(text, first, stop, whole):
+                    if rule == "without its subtitle":
+                        break  # the text speaks of the series, or of another of its works
+                elif reads_as_name(text, first, stop):
+                    seen.update(range(first, stop))
+                    yield (first, stop), rule
+
+
+def _forms(title: str) -> Iterator[tuple[list[str], str]]:
+    """The ways to write a title, the fullest first."""
+    whole = fold(title).keys
+    yield from _with_and_without_article(whole, "exact")
+    plain = without_brackets(title)
+    if plain != title:
+        yield from _with_and_without_article(fold(plain).keys, "without its brackets")
+    if whole[1:] and whole[-1].isdigit():  # "Part II", "2"
+        stem = whole[:-2] if whole[-2] in words.INSTALMENTS else [*whole[:-1], "part"]
+        if stem:
+            yield from _with_and_without_article([*stem, whole[-1]], "renumbered")
+    main, *rest = _SUBTITLE.split(plain)
+    if rest:
+        subtitle = fold(rest[-1]).keys
+        numbered = not words.INSTALMENTS.isdisjoint(subtitle) or "".join(subtitle[-1:]).isdigit()
+        if not numbered:
+            yield from _with_and_without_article(fold(main).keys, "without its subtitle")
+        telling = set(subtitle) - words.GENERIC_SUBTITLES - words.INSTALMENTS
+        if len(subtitle) > 1 and any(map(str.isalpha, telling)) and subtitle[0] not in ("a", "an"):
+            yield subtitle, "by its subtitle"
+    yield whole, "near miss"
+
+
+def _with_and_without_article(keys: list[str], rule: str) -> Iterator[tuple[list[str], str]]:
+    yield keys, rule
+    if keys[1:] and keys[0] in words.ARTICLES:
+        yield keys[1:], "without its article" if rule == "exact" else rule
+
+
+def _runs_on(text: Folded, first: int, stop: int, whole: list[str]) -> bool:
+    """Whether the words found are only a part of some other title."""
+    if text.joined(first) and is_proper(text, first - 1) and not text.opens_sentence(first - 1):
+        return True
+    if text.gap(first) == "-" and first > 0:
+        return True
+    if text.word(first - 1) in ("of", "the") and _ends_longer_title(text, first):
+        return True
+    if stop == len(text.words):
+        return False
+    after = text.keys[stop]
+    if text.joined(stop):
+        if after.isdigit() and (text.words[stop] == after or text.capitalised(stop)):
+            return len(after) != 4 or int(after) not in _RELEASE_YEARS
+        if after in words.SERIES and text.keys[first:stop] != whole:
+            return True
+        if text.gap(first).endswith('"') and '"' in text.cased[text.end(stop - 1) :][:60]:
+            return text.caseless or any(map(text.capitalised, range(stop, stop + 3)))
+        if after == "of" or (text.word(stop + 1) == "the" and whole[-1] in words.COMMON_WORDS):
+            return text.capitalised(stop + 1 + (text.word(stop + 1) == "the"))
+        return is_proper(text, stop) or (after in words.INSTALMENTS and text.capitalised(stop))
+    if after in words.INSTALMENTS and text.gap(stop).strip() in (":", ",", "-"):
+        return text.capitalised(stop) and text.keys[stop + 1 : stop + 2] not in (["1"], ["i"])
+    if text.gap(stop) != ": " or text.keys[stop - 1].isdigit():
+        return False
+    return text.capitalised(stop) and (text.keys[first:stop] != whole or _is_sequel(text, stop))
+
+
+def _ends_longer_title(text: Folded, first: int) -> bool:
+    """Whether "of" or "of the" ties the words to a name before them: "Bride of Frankenstein"."""
+    link = first - 1 - (text.word(first - 1) == "the")
+    return text.word(link) == "of" and text.joined(link) and is_proper(text, link - 1)
+
+
+def _is_sequel(text: Folded, first: int) -> bool:
+    """Whether a short subtitle starts here, and not a sentence or a description."""
+    if text.words[first] in words.PRONOUNS or text.words[first] in ("a", "an"):
+        return False
+    last = first
+    for index in range(first + 1, first + _LONGEST_SEQUEL_SUBTITLE + 2):
+        if not text.joined(index):
+            break
+        if text.capitalised(index):
+            last = index
+        elif text.words[index] not in words.FUNCTION_WORDS:
+            if index == last + 1:
+                return False
+            break
+    subtitle = text.words[first : last + 1]
+    generic = words.COMMON_WORDS.issuperset(subtitle)
+    return len(subtitle) <= _LONGEST_SEQUEL_SUBTITLE and not generic
