@@ -10,6 +10,9 @@ from pytest_erbench.grading.grade import GRADER_VERSION
 from pytest_erbench.grading.result import Result
 from pytest_erbench.models.info import ModelInfo
 
+# Settings that say how replies were fetched. They change neither a question nor a grade.
+_INCIDENTAL = frozenset({"reuse", "shard", "run_id", "resume", "offline", "concurrency", "cache"})
+
 
 @dataclass(frozen=True, kw_only=True)
 class Run:
@@ -25,3 +28,29 @@ class Run:
     versions: Mapping[str, str] = field(default_factory=dict)
     grader: int = GRADER_VERSION
     notes: Sequence[str] = ()  # rows left out, request settings dropped, cache trouble
+
+    @property
+    def labels(self) -> list[str]:
+        """Of every model, also one that has no result."""
+        named = (*(model.label for model in self.models), *(each.model for each in self.results))
+        return list(dict.fromkeys(named))
+
+    @property
+    def conditions(self) -> dict[str, Any]:
+        """The settings that could change a result."""
+        return {key: value for key, value in self.settings.items() if key not in _INCIDENTAL}
+
+    def info(self, label: str) -> ModelInfo:
+        return next((each for each in self.models if each.label == label), ModelInfo(label=label))
+
+    def by_model(self) -> dict[str, list[Result]]:
+        results: dict[str, list[Result]] = {model.label: [] for model in self.models}
+        for result in self.results:
+            results.setdefault(result.model, []).append(result)
+        return results
+
+
+def question_key(result: Result) -> tuple[str | None, str, int]:
+    """Tells apart one model's results, and finds their like in another run."""
+    question = result.question
+    return question.test, question.id or question.text, result.repeat

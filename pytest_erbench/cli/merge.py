@@ -1,0 +1,46 @@
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pytest_erbench.cli._judging import PATH, Judging, with_judging
+from pytest_erbench.cli._options import with_extensions
+from pytest_erbench.errors import ErbenchError
+from pytest_erbench.run.baseline import load_baseline, load_report
+from pytest_erbench.run.extensions import Extensions
+from pytest_erbench.scoring.gate import Gate
+from pytest_erbench.scoring.shards import merge
+
+
+@click.command()
+@click.argument("shards", nargs=-1, required=True, type=PATH)
+@click.option("--baseline", type=PATH, help="Fail on a regression against this report.")
+@with_judging
+@with_extensions
+def command(
+    shards: tuple[Path, ...], baseline: Path | None, extensions: Extensions, **flags: Any
+) -> None:
+    """Join the JSON reports of a run's SHARDS, and apply the gate.
+
+    The gate is the one that the shards were run with, plus the rules given here.
+    """
+    runs, gates = zip(*(load_report(path, extensions.types) for path in shards), strict=True)
+    run = merge(list(zip(map(str, shards), runs, strict=True)))
+    gate = gates[0]
+    for path, other in zip(shards, gates, strict=True):
+        if _terms(other) != _terms(gate):
+            raise ErbenchError(
+                f"{path} and {shards[0]} were run with different gates. "
+                "Give every shard the same rules and baseline, or give them to merge only."
+            )
+    if baseline:
+        gate = replace(gate, baseline=load_baseline(baseline, extensions.types))
+    Judging(**flags).conclude(run, gate, extensions)
+
+
+def _terms(gate: Gate) -> tuple[object, ...]:
+    baseline = gate.baseline and gate.baseline.results
+    return set(gate.rules), baseline, gate.margin, gate.detect, gate.on_bound, gate.weights

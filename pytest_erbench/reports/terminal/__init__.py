@@ -1,0 +1,30 @@
+"""The summary at the end of a run. The verdict comes last, where a CI log is read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pytest_erbench.reports.terminal import figures, replies, troubles, verdict
+from pytest_erbench.reports.terminal.page import Line, Page, printable
+from pytest_erbench.reports.terminal.replies import describe
+from pytest_erbench.scoring.assessment import Assessment
+
+__all__ = ["Line", "describe", "printable", "render"]
+
+
+def render(
+    assessment: Assessment, *, width: int = 80, verbose: int = 0, redact: bool = False
+) -> Iterator[Line]:
+    page = Page(width, verbose, redact)
+    yield Line("erbench", "heading")
+    sections = (
+        figures.lines(assessment.summary, page),
+        replies.hallucinations(assessment.run, page),
+        troubles.lines(assessment, page),
+        *(verdict.comparison(each, page) for each in assessment.verdict.comparisons),
+        verdict.lines(assessment.verdict, page),
+    )
+    for number, section in enumerate(filter(None, map(list, sections))):
+        if number and section[0].style != "heading":
+            yield Line("")
+        yield from section

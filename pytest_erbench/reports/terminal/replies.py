@@ -1,0 +1,96 @@
+"""Single results, shown whole."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pytest_erbench.grading.result import Result
+from pytest_erbench.questions.question import Question
+from pytest_erbench.reports.terminal.page import Line, Page, printable
+from pytest_erbench.scoring.check import count
+from pytest_erbench.scoring.run import Run
+
+_SHOWN = 3
+_LONGEST = 1200  # characters of one text, unless the run is verbose
+_LEAD = 10
+
+
+def describe(result: Result, *, redact: bool = False) -> str:
+    """The question, the reply, the row and the grade's reasons."""
+    from pytest_erbench.grading.explain import explain
+
+    grade = result.grade
+    parts = {"outcome": grade.outcome}
+    if redact:
+        parts["details"] = "[redacted]"
+    else:
+        reasons = [] if grade.error else explain(result)
+        parts |= _parts(result) | {"reasons": "\n".join(reasons)}
+    return "\n".join(
+        f"{name}:".ljust(_LEAD) + printable(text).strip().replace("\n", "\n" + " " * _LEAD)
+        for name, text in parts.items()
+        if text
+    )
+
+
+def hallucinations(run: Run, page: Page) -> Iterator[Line]:
+    wrong = [each for each in run.results if each.grade.outcome in ("wrong", "unreadable")]
+    if not wrong:
+        return
+    total = count(len(wrong), "hallucination")
+    if page.redact:
+        yield Line(f"{total}; the questions and replies are redacted")
+        return
+    yield Line(f"{total}, such as", "bold")
+    for result in _varied(wrong):
+        yield Line("")
+        model = f" [{result.model}]" if len(run.models) > 1 else ""
+        yield from page.prose(f"{result.question.id}{model}", style="yellow")
+        for name, text in _parts(result).items():
+            if page.verbose <= 0 and len(text) > _LONGEST:
+                text = f"{text[:_LONGEST]} ... ({len(text) - _LONGEST:,} more characters)"
+            yield from page.prose(text, f"  {name}:".ljust(_LEAD + 2))
+
+
+def _varied(wrong: list[Result]) -> list[Result]:
+    """A few, of different kinds, entities and models where it can be, whatever the order."""
+    left = sorted(wrong, key=lambda each: (each.question.id, each.model, each.repeat))
+    chosen: list[Result] = []
+    kinds: set[str] = set()
+    entities: set[str] = set()
+    models: set[str] = set()
+
+    def dullness(each: Result) -> tuple[bool, ...]:
+        return (
+            each.grade.outcome != "wrong",
+            each.question.kind in kinds,
+            each.model in models,
+            each.question.entity in entities,
+        )
+
+    while left and len(chosen) < _SHOWN:
+        best = left.pop(min(range(len(left)), key=lambda index: dullness(left[index])))
+        chosen.append(best)
+        kinds.add(best.question.kind)
+        entities.add(best.question.entity)
+        models.add(best.model)
+    return chosen
+
+
+def _parts(result: Result) -> dict[str, str]:
+    question, grade = result.question, result.grade
+    reply = result.reply.text
+    return {
+        "question": question.text,
+        "reply": reply if reply.strip() or grade.error else "(empty)",
+        "error": grade.error or "",
+        "expected": _expected(question),
+        "database": "; ".join(f"{column} = {value}" for column, value in question.row.items()),
+    }
+
+
+def _expected(question: Question) -> str:
+    expected = question.expected
+    answer = f"option {expected}" if isinstance(expected, int) else str(expected)
+    named = [each.value for each in question.keywords if each.value != expected]
+    return f"{answer}, naming {' and '.join(named)}" if named else answer

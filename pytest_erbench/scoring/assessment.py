@@ -1,0 +1,40 @@
+"""A run with its summary and its verdict: all that a report shows."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+
+from pytest_erbench.grading.result import Result
+from pytest_erbench.scoring.gate import Gate
+from pytest_erbench.scoring.run import Run, question_key
+from pytest_erbench.scoring.summary import Summary, summarise
+from pytest_erbench.scoring.verdict import Verdict, judge
+
+
+@dataclass(frozen=True)
+class Assessment:
+    run: Run = field(repr=False)
+    summary: Summary = field(repr=False)
+    verdict: Verdict
+    gate: Gate = field(repr=False)
+
+
+def assess(run: Run, gate: Gate | None = None) -> Assessment:
+    gate = Gate() if gate is None else gate
+    run = _each_once(run)
+    summary = summarise(run, gate.weights)
+    return Assessment(run, summary, judge(run, gate, summary), gate)
+
+
+def _each_once(run: Run) -> Run:
+    """A question that was run again counts once, by its first answer.
+
+    Otherwise repeats could stand in for missing results, and rerunning failures would raise A.
+    """
+    first: dict[Hashable, Result] = {}
+    for result in run.results:
+        key = result.model, question_key(result)
+        if first.setdefault(key, result).grade.outcome == "error":
+            first[key] = result
+    return run if len(first) == len(run.results) else replace(run, results=list(first.values()))

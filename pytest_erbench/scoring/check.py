@@ -1,0 +1,21 @@
+"""One line of a verdict."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+Status = Literal["passed", "failed", "inconclusive"]
+
+
+@dataclass(frozen=True)
+class Check:
+    """Its text quotes no row and no reply, so that it is safe wherever a verdict goes."""
+
+    name: str
+    status: Status
+    message: str
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
