@@ -61,6 +61,7 @@ class Comparison:
     baseline_model: str
     paired: int
     entities: int
+    kinds: Sequence[str]  # of the paired questions
     changed: int
     unpaired: int
     dropped: int
@@ -80,6 +81,7 @@ def compare(baseline: Run, old_label: str, run: Run, label: str, margin: float) 
         baseline_model=old_label,
         paired=len(pairing.pairs),
         entities=len({entity_of(after.question) for _, after in pairing.pairs}),
+        kinds=sorted({after.question.kind for _, after in pairing.pairs}),
         changed=pairing.changed,
         unpaired=pairing.unpaired,
         dropped=pairing.dropped,

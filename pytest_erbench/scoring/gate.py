@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pytest_erbench.errors import ErbenchError
 from pytest_erbench.questions.question import Question
 from pytest_erbench.scoring.metrics import PASS
-from pytest_erbench.scoring.rules import Rule
+from pytest_erbench.scoring.rules import Rule, check_weights
 from pytest_erbench.scoring.run import Run
 from pytest_erbench.scoring.scopes import Scopes
 
@@ -27,6 +27,7 @@ class Gate:
     fresh_baseline: bool = False  # without `reuse`, refuse such replies in the baseline too
 
     def __post_init__(self) -> None:
+        check_weights(self.weights or {})
         if not 0 <= self.margin < 1:
             raise ErbenchError(
                 f"the margin is {self.margin}. Give a drop from 0 to below 1: 0.01 is one point."

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -75,6 +77,32 @@ def parse_rule(bound: Bound, text: str) -> Rule:
             "Write one [SCOPE:]METRIC=X, as in AR=0.6 or kind.claim:H=0.2."
         )
     return Rule(bound, metric.strip(), threshold, terms, limit.endswith("%"))
+
+
+def parse_weights(texts: Iterable[str]) -> dict[str, float]:
+    """Reads each `NAME=X`."""
+    weights = {}
+    for text in texts:
+        name, _, weight = text.partition("=")
+        try:
+            weights[name.strip()] = float(weight)
+        except ValueError:
+            raise ErbenchError(
+                f"cannot read the weight {text!r}. Write NAME=X, as in factual=0.5."
+            ) from None
+    check_weights(weights)
+    return weights
+
+
+def check_weights(weights: Mapping[str, float]) -> None:
+    *names, total = DIMENSIONS
+    for name, weight in weights.items():
+        if name not in names:
+            raise unknown("dimension", name, names, f"the weights of {total}")
+        if not 0 <= weight < math.inf:
+            raise ErbenchError(f"the weight of {name} is {weight}. Give a number from 0 up.")
+    if all(weights.get(name) == 0 for name in names):
+        raise ErbenchError(f"every weight is 0, which leaves no {total}. Raise one of them.")
 
 
 def show_beside(value: float, threshold: float) -> str:

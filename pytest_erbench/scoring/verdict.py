@@ -67,6 +67,7 @@ def judge(run: Run, gate: Gate, summary: Summary) -> Verdict:
         if old := stale_baseline.get(gate.baseline_label(label) or ""):
             found.append(_stale("fresh baseline", old))
         if judged:
+            warnings += _uncompared(label, results, comparisons)
             sound = not incomplete and all(check.status == "passed" for check in found)
             for check in _judge_model(label, results, thresholds, gate, comparisons):
                 found.append(check if sound else _withheld(check))
@@ -125,6 +126,16 @@ def _comparisons(run: Run, gate: Gate) -> Iterator[Comparison]:
     for label in run.labels if gate.baseline else ():
         if gate.baseline and (old_label := gate.baseline_label(label)) is not None:
             yield compare(gate.baseline, old_label, run, label, gate.margin)
+
+
+def _uncompared(
+    label: str, results: Sequence[Result], comparisons: Sequence[Comparison]
+) -> Iterator[str]:
+    for comparison in comparisons:
+        if comparison.model == label and comparison.paired:
+            kinds = {each.question.kind for each in results if each.question.test is None}
+            for kind in sorted(kinds - set(comparison.kinds)):
+                yield f"no {kind} question pairs with the baseline, so that kind is not compared"
 
 
 def _baseline_warnings(gate: Gate) -> Iterator[str]:

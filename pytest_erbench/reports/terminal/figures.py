@@ -72,7 +72,7 @@ def _metrics(axis: str, rows: Sequence[Row], page: Page) -> Iterator[Line]:
     figures["A"] = [rate(row.value("A")) for row in rows]
     figures["95%"] = [interval(row.metrics["A"]) for row in rows]
     if axis == "kind":
-        figures["blind"] = [rate(row.blind and row.blind.score) for row in rows]
+        figures["blind"] = [rate(row.blind.score if row.blind else None) for row in rows]
     figures |= {name: [rate(row.value(name)) for row in rows] for name in _BESIDE_A}
     yield from page.table([axis, *figures], list(zip(names, *figures.values(), strict=True)))
 

@@ -20,7 +20,7 @@ def describe(result: Result, *, redact: bool = False) -> str:
     from pytest_erbench.grading.explain import explain
 
     grade = result.grade
-    parts = {"outcome": grade.outcome}
+    parts: dict[str, str] = {"outcome": grade.outcome}
     if redact:
         parts["details"] = "[redacted]"
     else:
