@@ -1,0 +1,175 @@
+"""Checking a dependency against every row, in some thirty bytes of memory per row."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from hashlib import blake2s
+from itertools import compress
+from typing import Any
+
+from pytest_erbench.data.fact import Cell, Fact
+from pytest_erbench.data.folding import PLAIN, ColumnFolder, render
+from pytest_erbench.data.query import FIRST_CELL, Reader, Row
+from pytest_erbench.errors import ErbenchError
+
+KEY_BITS = 60  # the widest number that Python keeps in 32 bytes
+_PARTS = 4  # keys are grouped a quarter at a time, to keep the dictionary small
+_EXAMPLES = 10
+
+
+@dataclass
+class LeftOut:
+    """The rows that one cause keeps from being asked about."""
+
+    cause: str
+    rows: int = 0
+    examples: list[str] = field(default_factory=list)
+
+
+class CheckedFact:
+    """The rows of a fact, grouped by key: a hash of their determinants as they are rendered."""
+
+    def __init__(self, fact: Fact, reader: Reader) -> None:
+        self.fact, self.reader = fact, reader
+        fields = (*fact.determinants, *fact.dependents)
+        self.cells = [each.cell for each in fields] + ([fact.yes_if] if fact.yes_if else [])
+        self._names = [each.name for each in fields] + (["yes_if"] if fact.yes_if else [])
+        self._types = [each.type for each in fields] + ([PLAIN] if fact.yes_if else [])
+        self._folders = [ColumnFolder(each) for each in self._types]
+        self._width = len(fact.determinants)
+        self.rows = 0
+        self.violations = LeftOut("break the dependency")
+        self._blank = LeftOut("have a NULL, blank or unreadable value")
+        self._dangling = LeftOut("have a dangling foreign key")
+        # For each row that has its determinants:
+        self._keys, self._rowids, self._askable = array("q"), array("q"), bytearray()
+        broken = self._find_broken(self._find_suspects(self._scan()))
+        if broken:
+            self._leave_out(broken)
+        if not self.rows:
+            raise ErbenchError(
+                f"{fact.place}: the table {fact.table.name!r} is empty. "
+                "Add rows to it, or take the fact out."
+            )
+
+    @property
+    def left_out(self) -> list[LeftOut]:
+        return [each for each in (self.violations, self._blank, self._dangling) if each.rows]
+
+    @property
+    def askable_rows(self) -> int:
+        return self._askable.count(1)
+
+    def askable_keys(self) -> Iterator[int]:
+        """One for each row that may be asked about, so with repeats."""
+        return compress(self._keys, self._askable)
+
+    def read(self, keys: Collection[int], more: Sequence[Cell] = ()) -> Iterator[tuple[int, Row]]:
+        """The rows that have these keys, with `more` cells after those of the dependency."""
+        rowids = array("q", compress(self._rowids, map(keys.__contains__, self._keys)))
+        for chunk in self.reader.chunks([*self.cells, *more], rowids):
+            columns = list(zip(*chunk, strict=True))[FIRST_CELL:]
+            for key, row in zip(_hash_keys(self._fold_keys(columns)), chunk, strict=True):
+                if key in keys:
+                    yield key, row
+
+    def is_askable(self, row: Row) -> bool:
+        # With a document, a NULL label says that the document doesn't state the value.
+        needed = self._width if self.fact.document else len(self.cells)
+        return bool(row[1]) and all(map(render, row[FIRST_CELL : FIRST_CELL + needed]))
+
+    def _fold_keys(self, columns: Sequence[Sequence[Any]]) -> list[list[str]]:
+        return [self._folders[index](columns[index]) for index in range(self._width)]
+
+    def _scan(self) -> array[int]:
+        """Reads every row once. Returns a hash of each kept row's dependents, as stored."""
+        stored, plainly = array("q"), ColumnFolder()
+        for chunk in self.reader.chunks(self.cells):
+            self.rows += len(chunk)
+            rowids, inside, _, *columns = zip(*chunk, strict=True)
+            determinants = self._fold_keys(columns)
+            dependents = [plainly(column) for column in columns[self._width :]]
+            keys, askable = _hash_keys(determinants), list(map(bool, inside))
+            hashes = map(hash, zip(*dependents, strict=True))
+            keyed = [True] * len(chunk)
+            needed = determinants if self.fact.document else determinants + dependents
+            if any("" in column for column in needed):
+                for index, values in enumerate(zip(*needed, strict=True)):
+                    if "" in values:
+                        self._note_blank(chunk[index])
+                        # Its other dependents can still contradict another row's.
+                        askable[index], keyed[index] = False, all(values[: self._width])
+            self._keys.extend(compress(keys, keyed))
+            self._rowids.extend(compress(rowids, keyed))
+            self._askable.extend(compress(askable, keyed))
+            stored.extend(compress(hashes, keyed))
+        return stored
+
+    def _note_blank(self, row: Row) -> None:
+        _, inside, dangles, *values = row
+        if inside:
+            cause = self._dangling if dangles else self._blank
+            cause.rows += 1
+            if len(cause.examples) < _EXAMPLES:
+                cause.examples.append(self._describe(values, range(len(values))))
+
+    def _find_suspects(self, stored: array[int]) -> set[int]:
+        """The keys whose rows store different dependents."""
+        suspects: set[int] = set()
+        for part in range(_PARTS):
+            first: dict[int, int] = {}
+            suspects.update(
+                key
+                for key, value in zip(self._keys, stored, strict=True)
+                if key % _PARTS == part and first.setdefault(key, value) != value
+            )
+        return suspects
+
+    def _find_broken(self, suspects: set[int]) -> set[int]:
+        """Those whose dependents differ as rendered too; a blank contradicts nothing."""
+        broken: set[int] = set()
+        first: dict[int, tuple[str, ...]] = {}
+        folders = self._folders[self._width :]
+        for key, row in self.read(suspects) if suspects else ():
+            if key in broken:
+                continue
+            stored = row[FIRST_CELL + self._width :]
+            values = tuple(folder([raw])[0] for folder, raw in zip(folders, stored, strict=True))
+            pairs = list(zip(first.pop(key, values), values, strict=True))
+            if any(old and new and old != new for old, new in pairs):
+                broken.add(key)
+            else:
+                first[key] = tuple(old or new for old, new in pairs)
+        return broken
+
+    def _leave_out(self, broken: set[int]) -> None:
+        for index in compress(range(len(self._keys)), map(broken.__contains__, self._keys)):
+            self._askable[index] = 0
+            self.violations.rows += 1
+        groups: dict[int, tuple[str, set[str]]] = {}
+        for key, row in self.read(set(sorted(broken)[:_EXAMPLES])):
+            values = row[FIRST_CELL:]
+            given = self._describe(values, range(self._width))
+            _, outcomes = groups.setdefault(key, (given, set()))
+            if len(outcomes) < 3:
+                outcomes.add(self._describe(values, range(self._width, len(values))))
+        self.violations.examples = sorted(
+            f"{given} -> {' or '.join(sorted(outcomes))}" for given, outcomes in groups.values()
+        )
+
+    def _describe(self, values: Sequence[object], indexes: range) -> str:
+        def shown(index: int) -> str:
+            text = render(values[index], self._types[index])
+            if not text:
+                return "NULL" if values[index] is None else "blank"
+            return repr(text if len(text) <= 50 else f"{text[:50]}…")
+
+        return ", ".join(f"{self._names[index]}={shown(index)}" for index in indexes)
+
+
+def _hash_keys(determinants: Sequence[Sequence[str]]) -> list[int]:
+    texts = map(str.encode, map("\x1f".join, zip(*determinants, strict=True)))
+    number, shift = int.from_bytes, 256 - KEY_BITS
+    return [number(blake2s(text).digest(), "big") >> shift for text in texts]

@@ -1,0 +1,47 @@
+"""The notation of a functional dependency: `table: a, b -> c -> d`."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from pytest_erbench.errors import ErbenchError
+
+_QUOTED = r'"(?:[^"]|"")*"'
+_TOKEN = re.compile(rf'\s*(->|→|[:,]|{_QUOTED}|(?:(?!->)[^\s:,"→])+|")')
+_SHAPE = re.compile(r"n:n(,n)*(>n(,n)*)+")
+_SIGNS = {":": ":", ",": ",", "->": ">", "→": ">", '"': "?"}
+
+
+@dataclass(frozen=True, slots=True)
+class Dependency:
+    table: str
+    determinants: tuple[str, ...]
+    hops: tuple[tuple[str, ...], ...]  # the columns after each arrow
+
+
+def parse_fd(text: str, place: str) -> Dependency:
+    tokens = _TOKEN.findall(text)
+    shape = "".join(_SIGNS.get(token, "n") for token in tokens)
+    if not _SHAPE.fullmatch(shape):
+        fix = 'Write it as "table: a, b -> c".'
+        if "nn" in shape and ":" in shape and ">" in shape:
+            fix = "Put commas between columns, and double quotes round a name with spaces."
+        raise ErbenchError(f"{place}: cannot read {text!r}. {fix}")
+    groups: list[list[str]] = [[]]
+    for token, sign in zip(tokens, shape, strict=True):
+        if sign == "n":
+            groups[-1].append(unquote_name(token))
+        elif sign != ",":
+            groups.append([])
+    (table,), determinants, *hops = map(tuple, groups)
+    return Dependency(table, determinants, tuple(hops))
+
+
+def quote_name(name: str) -> str:
+    """A name as it must be written in a dependency or a template."""
+    return name if re.fullmatch(r"\w+", name) else '"' + name.replace('"', '""') + '"'
+
+
+def unquote_name(written: str) -> str:
+    return written[1:-1].replace('""', '"') if re.fullmatch(_QUOTED, written) else written

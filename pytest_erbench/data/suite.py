@@ -1,0 +1,78 @@
+"""A database with its annotations, and the facts that they declare."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pytest_erbench.data.annotations import Annotations, parse_annotations
+from pytest_erbench.data.catalogue import Catalogue
+from pytest_erbench.data.chain import build_fact
+from pytest_erbench.data.check import CheckedFact
+from pytest_erbench.data.database import open_database
+from pytest_erbench.data.fact import Fact
+from pytest_erbench.data.query import Reader
+from pytest_erbench.data.storage import find_annotations
+from pytest_erbench.values.base import Types
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+
+class Suite:
+    """Names are checked at once; rows only when a fact is first asked about."""
+
+    def __init__(
+        self,
+        path: Path,
+        db: Database,
+        annotations: Annotations,
+        types: Types,
+        discovery_notes: Sequence[str] | None = None,
+    ) -> None:
+        self.path, self.db, self.annotations = path, db, annotations
+        self.name = annotations.name or path.stem
+        self.domain = annotations.domain
+        self.inferred = discovery_notes is not None
+        self.discovery_notes = tuple(discovery_notes or ())
+        self.catalogue = Catalogue(db, annotations, types)
+        self.facts = {
+            name: build_fact(name, noted, self.catalogue, f"{annotations.source}: facts.{name}")
+            for name, noted in annotations.facts.items()
+        }
+        self._checked: dict[Fact, CheckedFact] = {}
+
+    def checked(self, fact: Fact) -> CheckedFact:
+        if fact not in self._checked:
+            self._checked[fact] = CheckedFact(fact, Reader(self.db, self.catalogue.schema, fact))
+        return self._checked[fact]
+
+    def close(self) -> None:
+        self._checked.clear()
+        self.db.close()
+
+
+def open_suite(
+    path: str | os.PathLike[str],
+    types: Types,
+    *,
+    infer: bool = True,
+    annotations: Annotations | None = None,
+) -> Suite:
+    """With `annotations`, or the database's own. Without either, facts are inferred."""
+    path = Path(path)
+    db = open_database(path)
+    with contextlib.ExitStack() as on_failure:
+        on_failure.callback(db.close)
+        annotations, notes = annotations or find_annotations(path, db), None
+        if annotations is None and infer:
+            from pytest_erbench.data.discovery import discover
+
+            found = discover(db, path.stem, types)
+            annotations, notes = parse_annotations(found.toml, f"{path} (inferred)"), found.notes
+        suite = Suite(path, db, annotations or Annotations(source=str(path)), types, notes)
+        on_failure.pop_all()
+    return suite

@@ -1,0 +1,114 @@
+"""From a suite to its questions."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from pytest_erbench.data.check import CheckedFact
+from pytest_erbench.data.fact import Fact
+from pytest_erbench.data.storage import annotations_path
+from pytest_erbench.data.suite import Suite
+from pytest_erbench.errors import ErbenchError, unknown
+from pytest_erbench.questions.kind import Kind
+from pytest_erbench.questions.plan import Plan, plan_fact
+from pytest_erbench.questions.question import Question
+from pytest_erbench.questions.sampling import Sampler, Selection, find_field
+from pytest_erbench.questions.templates import Filter, slot
+
+__all__ = ["Generated", "Selection", "generate"]
+
+
+@dataclass(frozen=True)
+class Generated:
+    questions: list[Question]
+    notes: list[str]  # what the user should know, such as rows that were left out
+
+
+def generate(
+    suite: Suite, selection: Selection, kinds: Mapping[str, Kind], filters: Mapping[str, Filter]
+) -> Generated:
+    _check_selection(suite, selection, kinds)
+    planned = [
+        (fact, *plan_fact(fact, selection.kinds, kinds, filters)) for fact in suite.facts.values()
+    ]
+    questions: list[Question] = []
+    notes = list(_suite_notes(suite, selection))
+    for fact, plans, remarks in planned:
+        if plans:
+            shown = (f for plan in plans for template, _ in plan.templates for f in template.fields)
+            sampler = Sampler(suite, fact, selection, shown)
+            remarks += [*left_out_notes(sampler.checked), *_vague_templates(fact, plans)]
+            for plan in plans:
+                drawn = list(sampler.draw(functools.partial(sampler.ask, plan)))
+                questions += drawn
+                if not drawn and sampler.checked.askable_rows:
+                    remarks.append(f"no {plan.kind.name} questions, as no row has what they need")
+        notes += [f"{suite.name}/{fact.name}: {remark}" for remark in remarks]
+    if not questions:
+        raise nothing_to_ask(suite, notes if suite.facts else suite.discovery_notes)
+    return Generated(questions, notes)
+
+
+def left_out_notes(checked: CheckedFact) -> Iterator[str]:
+    for each in checked.left_out:
+        yield (
+            f"left out {each.rows:,} of {checked.rows:,} rows that {each.cause}, "
+            f"such as {each.examples[0]}"
+        )
+    if checked.fact.where and not checked.askable_rows:
+        yield f"no sound row satisfies where = {checked.fact.where!r}"
+
+
+def nothing_to_ask(suite: Suite, reasons: Sequence[str]) -> ErbenchError:
+    if suite.facts:
+        fix = "Correct the rows or the facts, or choose kinds that the facts allow."
+    else:
+        fix = (
+            f"Declare a fact in {annotations_path(suite.path)}, as [facts.NAME] with "
+            'fd = "table: a, b -> c".'
+        )
+    return ErbenchError("\n  ".join([f"{suite.path} gives no questions. {fix}", *reasons]))
+
+
+def _check_selection(suite: Suite, selection: Selection, kinds: Mapping[str, Kind]) -> None:
+    for name in selection.kinds or ():
+        if name not in kinds:
+            raise unknown("kind", name, kinds)
+    if selection.sample is not None and selection.sample < 1:
+        raise ErbenchError(f"the sample must be 1 or more, not {selection.sample}.")
+    facts = list(suite.facts.values())
+    for name in filter(None, (*selection.group_by, selection.passage)):
+        if facts and not any(find_field(fact, name) for fact in facts):
+            columns = (field.name for fact in facts for field in fact.other_fields(True))
+            raise unknown("column", name, columns, str(suite.path))
+
+
+def _suite_notes(suite: Suite, selection: Selection) -> Iterator[str]:
+    if suite.inferred:
+        yield (
+            f"{suite.name}: no annotations, so these facts are inferred. "
+            f"To keep and edit them, run `erbench init {suite.path}`"
+        )
+        yield from (f"{suite.name}/{fact.name}: {fact.fd}" for fact in suite.facts.values())
+        yield from (f"{suite.name}: {note}" for note in suite.discovery_notes)
+    if suite.annotations.holdout and selection.side == "test":
+        yield f"{suite.name}: asking the held-out {suite.annotations.holdout:.0%} of the rows only"
+
+
+def _vague_templates(fact: Fact, plans: Sequence[Plan]) -> Iterator[str]:
+    if fact.image or fact.document:
+        return
+    for plan in plans:
+        missing = dict.fromkeys(
+            slot(field)
+            for template, _ in plan.templates
+            for field in fact.determinants
+            if field not in template.fields and not template.is_default
+        )
+        if missing:
+            yield (
+                f"a {plan.kind.name} template does not show {', '.join(missing)}, "
+                "so other rows may answer it too"
+            )

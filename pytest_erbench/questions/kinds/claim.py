@@ -1,0 +1,44 @@
+"""Was Titanic (1997) directed by X? X is true in half of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pytest_erbench.data.annotations import Wording
+from pytest_erbench.data.fact import Fact, Field
+from pytest_erbench.errors import ErbenchError
+from pytest_erbench.questions import twins, wording
+from pytest_erbench.questions.kind import Kind
+from pytest_erbench.questions.kinds._answers import exclusive_answers, lacks_answers
+from pytest_erbench.questions.question import Question
+from pytest_erbench.questions.subject import Subject
+from pytest_erbench.questions.templates import Template, slot
+
+
+class Claim(Kind):
+    name = "claim"
+
+    def unfit(self, fact: Fact) -> str | None:
+        return lacks_answers(fact)
+
+    def wording(self, fact: Fact) -> Wording:
+        return {
+            f.name: wording.Assertion.exact(fact, f).question() for f in exclusive_answers(fact)
+        }
+
+    def about(self, fact: Fact, template: Template) -> Field:
+        candidates = [template.about] if template.about else exclusive_answers(fact)
+        shown = [field for field in template.fields if field in candidates]
+        if not shown:
+            names = " or ".join(slot(field) for field in candidates)
+            raise ErbenchError(f"{template.place} must show the value that it claims: add {names}.")
+        return shown[-1]
+
+    def ask(self, subject: Subject, template: Template) -> Iterator[Question]:
+        field, links = template.about, subject.fact.links
+        if field is None or not (instead := twins.other_answer(subject, template, field)):
+            return
+        if subject.pick(2, self.name, field.name):
+            yield subject.question(template, "yes", keywords=links)
+        else:
+            yield subject.question(template, "no", instead=instead, keywords=[*links, field])

@@ -1,0 +1,100 @@
+"""Which kinds are asked of a fact, and in which words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from pytest_erbench.data.annotations import Wording
+from pytest_erbench.data.fact import Fact
+from pytest_erbench.errors import ErbenchError, unknown
+from pytest_erbench.questions.kind import Kind
+from pytest_erbench.questions.templates import Filter, Template, parse_template
+
+
+@dataclass(frozen=True)
+class Plan:
+    kind: Kind
+    templates: Sequence[tuple[Template, int]]  # each with its number among its paraphrases
+
+
+def plan_fact(
+    fact: Fact,
+    wanted: Sequence[str] | None,
+    kinds: Mapping[str, Kind],
+    filters: Mapping[str, Filter],
+) -> tuple[list[Plan], list[str]]:
+    """The plans, and why kinds that were asked for by name have none."""
+    for key, names in (("kinds", fact.kinds or ()), ("templates", fact.templates)):
+        for name in names:
+            if name not in kinds:
+                raise unknown("kind", name, kinds, f"{fact.place}.{key}")
+    # Also those that this run doesn't ask: a fault in a template should not wait for its turn.
+    plans = {
+        name: plan_kind(fact, kinds[name], written, filters, f"{fact.place}.templates.{name}")
+        for name, written in fact.templates.items()
+        if not kinds[name].unfit(fact)
+    }
+    chosen, notes = [], []
+    for name, kind in kinds.items():
+        if not _is_chosen(fact, kind, wanted):
+            continue
+        if why := kind.unfit(fact):
+            if wanted or fact.kinds or name in fact.templates:
+                notes.append(f"no {name} questions, as {why}")
+        else:
+            chosen.append(plans.get(name) or plan_kind(fact, kind, {}, filters, fact.place))
+    return chosen, notes
+
+
+def plan_kind(
+    fact: Fact, kind: Kind, written: Wording, filters: Mapping[str, Filter], place: str
+) -> Plan:
+    """Templates that are given by column replace the default for those columns only."""
+    templates = [
+        replace(each, is_by_column=each.about is not None)
+        for each in _parse(written, fact, filters, place)
+    ]
+    if isinstance(written, Mapping):
+        covered = {each.about for each in templates}
+        defaults = _parse(kind.wording(fact), fact, filters, f"the wording of {kind.name}")
+        templates += [
+            replace(each, is_default=True)
+            for each in defaults
+            if not covered or (each.about and each.about not in covered)
+        ]
+    numbered, counts = [], Counter[object]()
+    for template in templates:
+        about = kind.about(fact, template)
+        counts[about] += 1
+        numbered.append((replace(template, about=about), counts[about]))
+    return Plan(kind, numbered)
+
+
+def _is_chosen(fact: Fact, kind: Kind, wanted: Sequence[str] | None) -> bool:
+    if wanted and kind.name not in wanted:
+        return False
+    if fact.kinds:
+        return kind.name in fact.kinds
+    if wanted or kind.name in fact.templates:
+        return True
+    if fact.yes_if or fact.image:
+        return False if fact.templates else kind.default  # default wording knows of neither
+    return kind.name == "two-choice" if fact.distractor else kind.default
+
+
+def _parse(
+    written: Wording, fact: Fact, filters: Mapping[str, Filter], place: str
+) -> Iterator[Template]:
+    if not isinstance(written, Mapping):
+        for text in [written] if isinstance(written, str) else written:
+            yield parse_template(text, fact, filters, place)
+        return
+    for column, texts in written.items():
+        about = fact.field(column, place)
+        if about not in fact.answers:
+            names = ", ".join(field.name for field in fact.answers)
+            raise ErbenchError(f"{place}: {column!r} is not asked about. Choose from: {names}.")
+        for template in _parse(texts, fact, filters, f"{place}.{column}"):
+            yield replace(template, about=about)

@@ -1,0 +1,145 @@
+"""Drawing the entities of one fact, and finishing the questions that a kind asks about them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from pytest_erbench.data.check import CheckedFact
+from pytest_erbench.data.entities import entities
+from pytest_erbench.data.fact import Fact, Field
+from pytest_erbench.data.folding import render
+from pytest_erbench.data.images import image_url
+from pytest_erbench.data.suite import Suite
+from pytest_erbench.errors import ErbenchError
+from pytest_erbench.questions.names import determinants_name, entity_name, safe
+from pytest_erbench.questions.plan import Plan
+from pytest_erbench.questions.question import Question, Traits
+from pytest_erbench.questions.subject import Ring, Subject, is_shown
+from pytest_erbench.questions.templates import Unaskable
+
+# A column that never differs would have us read a whole table in search of a false value.
+_SEARCHED_PER_SAMPLED = 500
+_SEARCHED_AT_LEAST = 20_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    kinds: Sequence[str] | None = None  # None: all that fit
+    sample: int | None = 100  # entities for each fact and kind; None: all
+    seed: int = 0
+    group_by: Sequence[str] = ()
+    passage: str | None = None  # the column that holds it
+    side: Literal["test", "train"] = "test"  # of a suite with a holdout
+
+
+class Sampler:
+    def __init__(
+        self, suite: Suite, fact: Fact, selection: Selection, shown: Iterable[Field]
+    ) -> None:
+        """`shown` are the fields that a question's row holds, besides those of the dependency."""
+        self._suite, self._fact, self._selection = suite, fact, selection
+        self.checked: CheckedFact = suite.checked(fact)
+        self._groups = {name: f for name in selection.group_by if (f := find_field(fact, name))}
+        self._passage = find_field(fact, selection.passage) if selection.passage else None
+        unlisted = (fact.document, fact.image, fact.distractor, self._passage)
+        listed = [field for field in fact.other_fields(False) if field not in unlisted]
+        self.fields = list(dict.fromkeys([*fact.determinants, *fact.dependents, *shown, *listed]))
+        self._traits = {
+            field.name: Traits(
+                type=field.type.name,
+                phrase=field.phrase,
+                exclusive=field.exclusive,
+                tolerance=field.tolerance,
+                compare=field.compare,
+            )
+            for field in self.fields
+        }
+        self._ring = self._make_ring(
+            [*self.fields, *filter(None, unlisted), *self._groups.values()]
+        )
+        self._names: dict[Subject, tuple[str, str]] = {}
+
+    def draw(self, ask: Callable[[Subject], Sequence[Question]]) -> Iterator[Question]:
+        """The questions about the first entities, in the seeded order, that have any."""
+        drawn, image = 0, self._fact.image
+        for subject in self._ring:
+            if image and not (subject.raw[image.name] and str(subject.raw[image.name]).strip()):
+                continue
+            questions = ask(subject)
+            yield from questions
+            drawn += bool(questions)
+            if drawn == self._selection.sample:
+                return
+
+    def ask(self, plan: Plan, subject: Subject) -> list[Question]:
+        kind, fact = plan.kind, self._fact
+        if not kind.allows_blanks and any(f.name not in subject.row for f in fact.dependents):
+            return []
+        questions = []
+        for template, number in plan.templates:
+            try:
+                asked = list(kind.ask(subject, template))
+            except Unaskable:
+                continue
+            for question in asked:
+                column = template.about.name if template.about else ""
+                parts = (column, question.variant, f"p{number}" if number > 1 else "")
+                variant = ".".join(filter(None, parts))
+                questions.append(self.finish(question, subject, kind.name, variant))
+        return questions
+
+    def finish(self, question: Question, subject: Subject, kind: str, variant: str) -> Question:
+        """Adds what every question has, and takes out the keywords that its own text shows."""
+        suite, fact, raw = self._suite, self._fact, subject.raw
+        if subject not in self._names:
+            self._names[subject] = determinants_name(subject), entity_name(subject)
+        name, entity = self._names[subject]
+        ending = f"{name}.{safe(variant)}" if variant else name
+        text = "\n".join((question.question, *question.options))
+        passage, images = question.passage, question.images
+        if passage is None and self._passage and render(raw[self._passage.name]):
+            passage = str(raw[self._passage.name]).strip()
+        if fact.image:
+            images = (image_url(raw[fact.image.name], suite.path.parent, f"{fact.place}.image"),)
+        return Question(
+            id=f"{safe(suite.name)}/{safe(fact.name)}/{safe(kind)}/{ending}",
+            database=suite.name,
+            domain=suite.domain,
+            fact=fact.name,
+            kind=kind,
+            entity=entity,
+            variant=variant,
+            question=question.question,
+            options=question.options,
+            given=question.given,
+            expected=question.expected,
+            keywords=tuple([k for k in question.keywords if not is_shown(k.value, text)]),
+            row=question.row or subject.row,
+            traits=self._traits,
+            groups={name: render(raw[f.name], f.type) for name, f in self._groups.items()},
+            passage=passage,
+            images=images,
+        )
+
+    def _make_ring(self, fields: Sequence[Field]) -> Ring:
+        selection, share = self._selection, self._suite.annotations.holdout
+        sample, seed = selection.sample, selection.seed
+        found = entities(self.checked, fields, seed, sample and 2 * sample + 50)
+        if share is not None:
+            found = (e for e in found if e.is_held_out(share) == (selection.side == "test"))
+        elif selection.side == "train":
+            raise ErbenchError(
+                f"{self._suite.annotations.source} sets no rows aside, so a model would be tested "
+                "on its training rows. Add `holdout = 0.2` at the top of the annotations."
+            )
+        limit = sample and max(_SEARCHED_AT_LEAST, _SEARCHED_PER_SAMPLED * sample)
+        return Ring(self._fact, found, self.fields, self.checked.reader, seed, limit)
+
+
+def find_field(fact: Fact, name: str) -> Field | None:
+    try:
+        return fact.field(name, "")
+    except ErbenchError:
+        return None

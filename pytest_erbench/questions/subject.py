@@ -1,0 +1,174 @@
+"""An entity as a kind of question sees it: its values, and false ones from its neighbour."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from pytest_erbench.data.entities import Entity
+from pytest_erbench.data.fact import Fact, Field
+from pytest_erbench.data.folding import digest, fold, render, words
+from pytest_erbench.data.presence import Presence
+from pytest_erbench.data.query import Reader
+from pytest_erbench.questions.question import Answer, Question
+from pytest_erbench.questions.templates import Template
+from pytest_erbench.values.base import Keyword
+
+
+class Subject:
+    def __init__(self, entity: Entity, ring: Ring, position: int) -> None:
+        self.entity, self.ring, self.fact = entity, ring, ring.fact
+        self.raw: Mapping[str, Any] = entity.raw
+        # Rendered, by field name. Blank values are absent.
+        self.row = {
+            field.name: text
+            for field in ring.rendered
+            if (text := render(entity.raw[field.name], field.type))
+        }
+        self._position = position
+        self._keywords: dict[Field, Keyword] = {}
+        self._false: dict[Field, str | None] = {}
+
+    def question(
+        self,
+        template: Template,
+        expected: Answer,
+        *,
+        instead: Mapping[str, str] | None = None,
+        keywords: Sequence[Field] = (),
+        **more: Any,
+    ) -> Question:
+        """The template filled in, with `instead` replacing some of the true values."""
+        values = {**self.row, **instead} if instead else self.row
+        return Question(
+            question=template.fill(values),
+            given=template.given(values),
+            expected=expected,
+            keywords=tuple([self.keyword(each) for each in keywords if not each.is_surrogate]),
+            **more,
+        )
+
+    def keyword(self, field: Field) -> Keyword:
+        if field not in self._keywords:
+            self._keywords[field] = Keyword(
+                value=self.row[field.name],
+                type=field.type.name,
+                hop=max(field.hop, 1),
+                column=field.name,
+                aliases=self.entity.aliases.get(field.name, ()),
+                tolerance=field.tolerance,
+            )
+        return self._keywords[field]
+
+    def pick(self, choices: int, *purpose: object) -> int:
+        """A number below `choices`, fixed by the seed, the entity and `purpose` alone."""
+        return digest(self.ring.seed, self.fact.name, self.entity.key, *purpose) % choices
+
+    def neighbour(self, distance: int = 1) -> Subject:
+        return self.ring.at(self._position + distance)
+
+    def false_value(self, field: Field) -> str | None:
+        """A value that is surely not this entity's, or None: then show the true one neither.
+
+        It is the next entity's, so every value is offered as false as often as it is true, however
+        skewed the column. For that to hold, each test here treats the two entities alike.
+        """
+        if field not in self._false:
+            self._false[field] = self._find_false(field) if field.name in self.row else None
+        return self._false[field]
+
+    def gives_away(self, field: Field) -> bool:
+        """Whether the determinants spell the value out, as "Leeds United" does its city."""
+        return is_shown(self.row[field.name], self._determinants)
+
+    @cached_property
+    def _determinants(self) -> str:
+        return "\n".join(self.row[field.name] for field in self.fact.determinants)
+
+    def _find_false(self, field: Field) -> str | None:
+        if self.fact.distractor and field in self.fact.answers:
+            return self._distractor(field, self.fact.distractor)
+        other = self.neighbour()
+        if not field.exclusive or field.name not in other.row:
+            return None
+        true, false = self.row[field.name], other.row[field.name]
+        shorter, longer = sorted((len(true), len(false)))
+        if true == false or longer > 2 * shorter + 12:
+            return None
+        if self.gives_away(field) or other.gives_away(field):
+            return None
+        return false if surely_differ(field, self.keyword(field), other.keyword(field)) else None
+
+    def _distractor(self, field: Field, column: Field) -> str | None:
+        """The annotations vouch for it, and it may be a near miss by design."""
+        true, false = self.keyword(field), render(self.raw[column.name], field.type)
+        if not false or fold(false) in map(fold, (true.value, *true.aliases)):
+            return None
+        return None if field.type.name != "text" and field.type.same(true, false) else false
+
+
+class Ring:
+    """The entities of a fact in their seeded order, read as needed; the first follows the last."""
+
+    def __init__(
+        self,
+        fact: Fact,
+        entities: Iterator[Entity],
+        rendered: Sequence[Field],
+        reader: Reader,
+        seed: int,
+        limit: int | None,
+    ) -> None:
+        self.fact, self.rendered, self.seed = fact, rendered, seed
+        self._entities, self._reader, self._limit = entities, reader, limit
+        self._subjects: list[Subject] = []
+        self._presence: dict[tuple[Field, ...], Presence] = {}
+        self._answers: dict[object, bool] = {}
+
+    def __iter__(self) -> Iterator[Subject]:
+        position = 0
+        while position != self._limit and self._reaches(position):
+            yield self._subjects[position]
+            position += 1
+
+    def at(self, position: int) -> Subject:
+        self._reaches(position)
+        return self._subjects[position % len(self._subjects)]
+
+    def any(self, test: Callable[[Subject], object], remember_as: object) -> bool:
+        """Whether any entity passes a test, which is run once."""
+        if remember_as not in self._answers:
+            self._answers[remember_as] = any(map(test, self))
+        return self._answers[remember_as]
+
+    def may_have(self, fields: tuple[Field, ...], values: Mapping[str, str]) -> bool:
+        """Whether some row of the whole table may have these values."""
+        if fields not in self._presence:
+            self._presence[fields] = Presence(self._reader, fields)
+        return self._presence[fields].may_have([values[field.name] for field in fields])
+
+    def _reaches(self, position: int) -> bool:
+        while position >= len(self._subjects):
+            entity = next(self._entities, None)
+            if entity is None:
+                return False
+            self._subjects.append(Subject(entity, self, len(self._subjects)))
+        return True
+
+
+def is_shown(value: str, text: str) -> bool:
+    if len(value) <= 3 and value.isupper() and value not in text:
+        return False  # the code IS is not the word "is"
+    return words(value) in words(text)
+
+
+def surely_differ(field: Field, one: Keyword, other: Keyword) -> bool:
+    """Not under any spelling, alias or tolerance, and not as part and whole ("Joel Coen")."""
+    for first, second in ((one, other), (other, one)):
+        for spelling in (second.value, *second.aliases):
+            if field.type.same(first, spelling):
+                return False
+    if field.type.name in ("number", "year"):
+        return True
+    return words(one.value) not in words(other.value) and words(other.value) not in words(one.value)

@@ -1,0 +1,78 @@
+"""False twins: the values that turn a true question into one that is surely false."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pytest_erbench.data.fact import Field
+from pytest_erbench.data.folding import fold
+from pytest_erbench.questions.question import Answer, Question
+from pytest_erbench.questions.subject import Subject, surely_differ
+from pytest_erbench.questions.templates import Template, Unaskable
+
+_ATTEMPTS = 8
+
+
+def other_answer(subject: Subject, template: Template, field: Field) -> dict[str, str] | None:
+    """A false value that still differs as the template shows it, such as by its decade."""
+    false = subject.false_value(field)
+    if false is None:
+        return None
+    instead = {field.name: false}
+    slots = [slot for slot in template.slots if slot.field is field]
+    try:
+        differs = all(fold(slot.fill(instead)) != fold(slot.fill(subject.row)) for slot in slots)
+    except Unaskable:
+        return None
+    return instead if differs else None
+
+
+def no_such_thing(subject: Subject, template: Template, expected: Answer) -> Iterator[Question]:
+    """The question about something that a complete table lacks, if one can be made."""
+    fact = subject.fact
+    if not fact.table.complete or fact.image:
+        return
+    # Absence proves nothing of a column that isn't exclusive, nor of a bucket or a rough number.
+    exact = {slot.field for slot in template.slots if not slot.filters}
+    proof = tuple(f for f in fact.determinants if f in exact and f.exclusive and not f.tolerance)
+    for field, value in _replacements(subject, proof):
+        instead = {field.name: value}
+        true = subject.keyword(field)
+        if subject.ring.may_have(proof, {**subject.row, **instead}):
+            continue
+        if surely_differ(field, true, replace(true, value=value, aliases=())):
+            row = {"in the database": f"no such {fact.table.noun}"}
+            yield subject.question(template, expected, instead=instead, variant="twin", row=row)
+            return
+
+
+def _replacements(subject: Subject, fields: tuple[Field, ...]) -> Iterator[tuple[Field, str]]:
+    """Other entities' values first, which look real; then invented ones."""
+    if not fields:
+        return
+    attempts = [
+        (attempt, fields[subject.pick(len(fields), "twin", attempt)])
+        for attempt in range(1, _ATTEMPTS + 1)
+    ]
+    for attempt, field in attempts if len(fields) > 1 else ():
+        yield field, subject.neighbour(attempt).row[field.name]
+    for attempt, field in attempts:
+        if field.type.name != "date":
+            yield field, _invent(subject, field, attempt)
+
+
+def _invent(subject: Subject, field: Field, attempt: int) -> str:
+    own, other = subject.row[field.name], subject.neighbour(attempt).row[field.name]
+    if digits := re.search(r"\d+(?=\D*$)", own):
+        # Where all numbers of this length are taken, only a longer one is free.
+        longer = attempt > _ATTEMPTS - 2 and field.type.name != "year"
+        kept = digits[0] if longer else digits[0][: max(1, len(digits[0]) - 2)]
+        count = 1 if longer else len(digits[0]) - len(kept)
+        ending = "".join(str(subject.pick(10, "digit", attempt, place)) for place in range(count))
+        return own[: digits.start()] + kept + ending + own[digits.end() :]
+    if " " in own:
+        return f"{own.rsplit(' ', 1)[0]} {other.split()[-1]}"
+    ending = other.split()[-1]
+    return own[: (len(own) + 1) // 2] + ending[(len(ending) + 1) // 2 :]

@@ -1,0 +1,170 @@
+"""Default wording: English for a fact, from its nouns and phrases. Mostly as templates."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pytest_erbench.data.fact import Fact, Field
+from pytest_erbench.questions.templates import literal, slot
+
+_QUANTITIES = ("number", "year", "date")
+_EVENT = re.compile(
+    r"(\w+ly |first |last )?(\w+ed|born|built|written|made|won|shot|sung|drawn|held|begun)\b"
+)
+_STATE = re.compile(
+    r"(\w+ly )?(located|based|situated|headquartered|called|named|titled|classified|listed|owned"
+    r"|used|numbered|priced|rated|coded|ranked|grouped|governed|served|identified|abbreviated"
+    r"|measured|licensed|denominated|stored|filed|categori[sz]ed|defined|assigned|registered)\b"
+)
+
+
+def indefinite(noun: str) -> str:
+    if re.match(r"[A-Z]{2}", noun):  # spoken letter by letter
+        vowel = noun[0] in "AEFHILMNORSX"
+    else:
+        vowel = bool(re.match(r"(?!uni|us[eau]|uti|eu|one\b)[aeiou]|hour|hono|heir", noun.lower()))
+    return f"{'an' if vowel else 'a'} {literal(noun)}"
+
+
+def described(fact: Fact) -> str:
+    """What follows the noun: "directed by {director} and released in {year}"."""
+    label = _label(fact)
+    others = _qualifiers([field for field in fact.determinants if field is not label])
+    if label is None:
+        return others
+    name = _phrase(label, slot(label)) or f"{_verb_of_naming(label)} {_name(label)}"
+    return f"{name} {others}".rstrip()
+
+
+def subject(fact: Fact) -> str:
+    """What the answers are about: 'the director of the movie "{title}" ({year})'."""
+    label = _label(fact)
+    text = f"the {literal(fact.table.noun)}"
+    others = [field for field in fact.determinants if field is not label]
+    if label is None:
+        text += f" {_qualifiers(others)}"
+    elif not others:
+        text += f" {_name(label)}"
+    elif len(others) == 1 and others[0].type.name == "year" and label.type.name == "title":
+        text += f" {_name(label)} ({slot(others[0])})"
+    else:
+        text += f" {_name(label)} ({_qualifiers(others)})"
+    for link in fact.links:
+        text = f"the {literal(link.noun)} of {text}"
+    return text
+
+
+def what_is(fact: Fact, field: Field) -> str:
+    pronoun = "Who" if field.type.name == "person" and not field.is_label else "What"
+    unit = (
+        re.search(r"\{\} ([^\W\d]+)$", field.phrase or "") if field.type.name == "number" else None
+    )
+    ending = f", in {unit[1]}?" if unit else "?"
+    return f"{pronoun} is the {literal(field.noun)} of {subject(fact)}{ending}"
+
+
+def follow_up(fact: Fact) -> str:
+    """Asks for the dependents where a model that says "yes" would not name them unasked."""
+    if _label(fact) is None and any(field.is_label for field in fact.dependents):
+        return ""
+    nouns = _listed([literal(field.noun) for field in fact.dependents])
+    verb = "is" if len(fact.dependents) == 1 else "are"
+    return f" If there is one, what {verb} the {literal(fact.table.noun)}'s {nouns}?"
+
+
+def statement(fact: Fact, field: Field, value: str) -> str:
+    """A finished sentence, for an option under a stem that has named the subject."""
+    noun = fact.links[-1].noun if fact.links else fact.table.noun
+    phrase = field.phrase
+    if not phrase:
+        sentence = f"The {noun}'s {field.noun} is {{}}"
+    elif relative := re.match(r"(that|who|which) |whose( )", phrase):
+        joint = "'s " if relative[2] else " "
+        sentence = f"The {noun}{joint}{phrase[relative.end() :]}"
+    elif phrase.startswith("with "):
+        sentence = f"The {noun} has {phrase.removeprefix('with ')}"
+    else:
+        sentence = f"The {noun} {_copula(phrase)} {phrase}"
+    return sentence.replace("{}", value).removesuffix(".") + "."
+
+
+@dataclass(frozen=True)
+class Assertion:
+    """That the subject of a fact has a value in one of its answers."""
+
+    fact: Fact
+    field: Field
+    value: str
+
+    @classmethod
+    def exact(cls, fact: Fact, field: Field) -> Assertion:
+        return cls(fact, field, slot(field))
+
+    @classmethod
+    def rough(cls, fact: Fact, field: Field) -> Assertion:
+        """A year by its decade, which leaves the year itself for the model to name."""
+        if field.type.name != "year" or "in {}" not in (field.phrase or "in {}"):
+            return cls.exact(fact, field)
+        return cls(fact, field, f"{'the' if field.phrase else 'in the'} {slot(field, 'decade')}")
+
+    def question(self) -> str:
+        about = subject(self.fact)
+        if not self.field.phrase and self.field.type.name not in _QUANTITIES:
+            noun = self.field.noun
+            role = f"the {literal(noun)}" if self.field.exclusive else indefinite(noun)
+            return f"Is {self.value} {role} of {about}?"
+        verb, about, rest = self._clause(about)
+        return f"{verb.capitalize()} {about} {rest}?"
+
+    def denial(self) -> str:
+        verb, about, rest = self._clause(subject(self.fact))
+        return f"Is it true that {about} {verb} not {rest}?"
+
+    def _clause(self, about: str) -> tuple[str, str, str]:
+        """The verb that a question begins with, its subject, and the rest."""
+        phrase = _phrase(self.field, self.value)
+        if phrase is None:
+            return "is", f"the {literal(self.field.noun)} of {about}", self.value
+        if owned := re.fullmatch(r"whose (.+?) (is|was|are) (.+)", phrase):
+            return owned[2], f"the {owned[1]} of {about}", owned[3]
+        if phrase.startswith("with "):
+            return "does", about, f"have {phrase.removeprefix('with ')}"
+        if re.match(r"(that|who|which|whose|where) ", phrase):
+            return "is", about, f"one {phrase}"
+        return _copula(phrase), about, phrase
+
+
+def _copula(phrase: str) -> str:
+    return "was" if _EVENT.match(phrase) and not _STATE.match(phrase) else "is"
+
+
+def _label(fact: Fact) -> Field | None:
+    return next((field for field in fact.determinants if field.is_label), None)
+
+
+def _name(label: Field) -> str:
+    return f'"{slot(label)}"' if label.type.name in ("title", "text") else slot(label)
+
+
+def _verb_of_naming(label: Field) -> str:
+    return "named" if label.type.name == "person" else "called"
+
+
+def _phrase(field: Field, value: str) -> str | None:
+    return value.join(map(literal, field.phrase.split("{}"))) if field.phrase else None
+
+
+def _qualifiers(fields: Sequence[Field]) -> str:
+    phrases = [
+        _phrase(field, slot(field)) or f"whose {literal(field.noun)} is {slot(field)}"
+        for field in fields
+    ]
+    clauses = [each for each in phrases if re.match(r"(whose|that|who|which|where) ", each)]
+    plain = [each for each in phrases if each not in clauses]
+    return f"{_listed(plain)} {_listed(clauses)}".strip()
+
+
+def _listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
