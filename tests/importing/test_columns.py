@@ -123,5 +123,5 @@ def test_a_comma_in_a_comma_separated_file_groups_thousands_with_a_note(column):
 
 
 def test_a_misspelt_column_in_an_option_is_an_error(column):
-    with pytest.raises(ErbenchError, match="--text: unknown column 'twon'. Did you mean 'town'"):
+    with pytest.raises(ErbenchError, match=r"--text: unknown column 'twon'. Did you mean 'town'"):
         column(["1"], text_columns=("twon",))
