@@ -1,0 +1,152 @@
+"""Annotations for a database that has none.
+
+    tables -> samples -> entities (label, columns, links; nothing private) -> proposals -> TOML
+
+The result is ordinary annotations text, so an inferred suite and a saved one are the same suite.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+from pytest_erbench.data.database import guard
+from pytest_erbench.data.discovery import draft
+from pytest_erbench.data.discovery.dependencies import Proposal, propose
+from pytest_erbench.data.discovery.entities import Survey
+from pytest_erbench.data.schema import Schema, Table, read_schema
+from pytest_erbench.values.base import Types
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+MOST_FACTS = 20
+MOST_TABLES = 200
+
+_DOCUMENT_COLUMNS = ("file", "document")  # how an imported folder of documents begins
+_MOST_NAMES_SHOWN = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Discovery:
+    facts: tuple[draft.DraftFact, ...]
+    tables: tuple[str, ...]  # lines of TOML
+    notes: list[str]  # what was left out, and why
+
+    @property
+    def toml(self) -> str:
+        return self.commented("", {})
+
+    def commented(self, preface: str, remarks: Mapping[str, str]) -> str:
+        """The annotations, under `preface`, with a remark below each fact that has one."""
+        lines = [*draft.comment(preface), ""] if preface else []
+        lines += ["format = 1", *self.tables]
+        for fact in self.facts:
+            lines += ["", *fact.lines()]
+            if fact.name in remarks:
+                lines += draft.comment(remarks[fact.name])
+        return "\n".join(lines) + "\n"
+
+
+def discover(db: Database, name: str, types: Types) -> Discovery:
+    """The facts of `db` that make fair questions. If there are none, the notes say why."""
+    schema = read_schema(db)
+    stored = _stored_tables(schema)
+    folders = [
+        each for each in stored if each.columns[:2] == _DOCUMENT_COLUMNS and each.columns[2:]
+    ]
+    tables = [each for each in stored if each not in folders]
+    survey = Survey(db, tables[:MOST_TABLES], name, types)
+    proposals = _proposals(db, survey)
+    views = [each for each in schema.tables.values() if each.is_view]
+    # A view repeats its tables, and may show their private columns under other names.
+    if views and not (proposals or folders or survey.private_tables or survey.private_columns):
+        survey = Survey(db, views[:MOST_TABLES], name, types)
+        proposals = _proposals(db, survey)
+
+    kept = _fair_share(proposals)
+    facts = draft.draft_facts(kept, survey.entities)
+    notes = list(_omissions(survey))
+    if (found := sum(map(len, proposals))) > len(kept):
+        notes.append(f"kept the best {len(kept)} of {found} facts")
+    if len(tables) > MOST_TABLES:
+        notes.append(f"looked at the first {MOST_TABLES} of {len(tables):,} tables")
+    for table in folders:
+        facts.append(_extraction(table, facts))
+        notes.append(
+            f"{table.name} holds documents: --erbench-kinds extraction asks about them, "
+            "and sends each to the model whole"
+        )
+    if not facts:
+        notes.append(_why_none(survey))
+    lines = tuple(draft.draft_tables(kept, survey.entities))
+    return Discovery(tuple(facts), lines, [_printable(note) for note in notes])
+
+
+def _stored_tables(schema: Schema) -> list[Table]:
+    """Not views, nor search indexes and the tables that those keep for themselves."""
+    shadows = tuple(f"{each.name}_" for each in schema.tables.values() if each.is_virtual)
+    return [
+        table
+        for table in schema.tables.values()
+        if not (table.is_view or table.is_virtual or table.name.startswith(shadows))
+    ]
+
+
+def _proposals(db: Database, survey: Survey) -> list[list[Proposal]]:
+    """For each table that has any; tables whose rows have names, then large ones, come first."""
+    entities = sorted(survey.entities.values(), key=lambda e: (not e.label, -e.sample.total))
+    for figures in (False, True):
+        found = []
+        for entity in entities:
+            with guard(db, f"looking for facts in {entity.table.name}"):
+                found.append(propose(entity, survey.entities, figures=figures))
+        if any(found):
+            return list(filter(None, found))
+    return []
+
+
+def _fair_share(proposals: Sequence[Sequence[Proposal]]) -> list[Proposal]:
+    """Each table's best fact before any table's second."""
+    in_turns = [each for turn in zip_longest(*proposals) for each in turn if each]
+    best = in_turns[:MOST_FACTS]
+    return [each for table in proposals for each in table if each in best]
+
+
+def _extraction(table: Table, taken: Sequence[draft.DraftFact]) -> draft.DraftFact:
+    file, document, *fields = table.columns
+    fd = draft.write_fd(table.name, [file], fields)
+    name = draft.fact_name(f"{table.name} fields", taken)
+    return draft.DraftFact(name, fd, ("extraction",), {"document": document})
+
+
+def _omissions(survey: Survey) -> Iterator[str]:
+    columns = [f"{table}.{c}" for table, names in survey.private_columns.items() for c in names]
+    parts = [
+        f"{what}{'s' if len(names) > 1 else ''} {_listed(names)}"
+        for what, names in (("table", survey.private_tables), ("column", columns))
+        if names
+    ]
+    if parts:
+        yield f"left out as private, since questions go to the model's server: {'; '.join(parts)}"
+    yield from (f"left out {failure}" for failure in survey.failures)
+
+
+def _why_none(survey: Survey) -> str:
+    if not (survey.has_rows or survey.failures):
+        return "no table has any rows"
+    return (
+        "no fact could be inferred: that takes a table whose rows have a name, and a short, "
+        "public column beside it that is not the same in every row"
+    )
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_NAMES_SHOWN
+    return ", ".join(names[:_MOST_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
+
+
+def _printable(text: str) -> str:
+    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)

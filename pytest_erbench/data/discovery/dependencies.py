@@ -1,0 +1,250 @@
+"""The dependencies worth asking about.
+
+That one holds says little, since any unique column determines all the others. A dependency is
+proposed when its determinants would also pick out one thing in the world, and only with the kinds
+of question that then have one right answer.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, product
+
+from pytest_erbench.data.discovery.columns import Column, Role
+from pytest_erbench.data.discovery.entities import Entity
+
+MOST_DETERMINANTS = 3
+
+_HOLDS = 0.95  # of the rows; the groups that break a dependency are left out when it is asked
+_IDENTIFIES = 0.99
+_NEARLY_HOLDS = 0.8
+_FILLED = 0.3
+_SPECIFIC = 5  # a director and a year pick out a film; a country and a year pick out nothing
+_MOST_CLUES = 6
+_MOST_CANDIDATES = 12
+_MOST_DEPENDENTS = 4
+_MOST_QUANTITIES = 2
+_GIVEN_AWAY = 0.6
+
+YES_OR_NO = ("binary", "negated")
+_ROLE_ORDER = (Role.LINK, Role.TRAIT, Role.TIME, Role.CODE, Role.ORDINAL, Role.MEASURE, Role.FIGURE)
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    entity: Entity
+    determinants: tuple[Column, ...]
+    dependents: tuple[Column, ...]
+    kinds: tuple[str, ...]
+    onward: Column | None = None  # of the table that the one dependent points at
+    confirms: bool = False  # asks whether the whole statement is true, and wants no keyword
+
+
+def propose(entity: Entity, entities: Mapping[str, Entity], *, figures: bool) -> list[Proposal]:
+    """The best first. With `figures`, prices, scores and unknown numbers are asked too."""
+    columns = _askable(entity)
+    traits = [each for each in columns if each.specificity]
+    details = _details(entity, [each for each in traits if each.exclusive])
+    described = list(_by_description(entity))
+    coded = list(_by_code(entity, traits))
+    proposals = [*details[:1], *described, *_chain(entity, traits, entities), *coded, *details[1:]]
+    if not described:
+        unasked = [each for each in traits if not (coded and (each.exclusive or each.role is Role.CODE))]
+        proposals = _with_confirmation(entity, unasked, proposals)
+    if sum(len(each.dependents) for each in details) < _MOST_QUANTITIES:
+        roles = (Role.MEASURE, Role.FIGURE) if figures else (Role.MEASURE,)
+        quantities = [each for each in columns if each.role in roles]
+        proposals.extend(_details(entity, quantities[:_MOST_QUANTITIES]))
+    return proposals
+
+
+def _askable(entity: Entity) -> list[Column]:
+    """In an order that does not depend on the table's."""
+
+    def rank(column: Column) -> tuple[object, ...]:
+        filled = round(entity.sample.filled([column.name]), 1)
+        return (
+            not column.specificity,
+            -filled,
+            -column.specificity,
+            _ROLE_ORDER.index(column.role),
+            _length(entity, column) if column.role is Role.CODE else len(column.words.words),
+            column.words.term,
+        )
+
+    filled = [each for each in entity.columns if entity.sample.filled([each.name]) >= _FILLED]
+    return sorted(filled, key=rank)
+
+
+def _details(entity: Entity, columns: Sequence[Column]) -> list[Proposal]:
+    """From a thing's name to what it has exactly one of. Columns that are asked alike share a fact."""
+    groups: dict[tuple[tuple[Column, ...], tuple[str, ...]], list[Column]] = {}
+    for column in columns[:_MOST_CANDIDATES]:
+        if naming := _naming(entity, column):
+            group = groups.setdefault((naming, _kinds(entity, naming, column)), [])
+            # A row with one blank is lost to the whole fact.
+            fits = entity.sample.filled(_names([*naming, *group, column])) >= _FILLED
+            if fits and len(group) < _MOST_DEPENDENTS:
+                group.append(column)
+    proposals = [
+        Proposal(entity, naming, tuple(group), _with_multiple_choice(kinds, group))
+        for (naming, kinds), group in groups.items()
+        if group
+    ]
+    return sorted(proposals, key=lambda each: -len(each.dependents))[:2]
+
+
+def _kinds(entity: Entity, naming: Sequence[Column], asked: Column) -> tuple[str, ...]:
+    if asked.tolerance is not None:
+        return ("two-choice",)  # nobody can be blamed for not giving this source's very figure
+    has_namesakes = _has_namesakes(entity) and tuple(naming) == entity.label
+    if has_namesakes or asked.abbreviated:
+        return ("claim", "two-choice")
+    return ("claim", "two-choice", "open")
+
+
+def _with_multiple_choice(kinds: tuple[str, ...], group: Sequence[Column]) -> tuple[str, ...]:
+    return (*kinds, "multiple-choice") if "claim" in kinds and len(group) > 1 else kinds
+
+
+def _naming(entity: Entity, asked: Column) -> tuple[Column, ...] | None:
+    """The fewest columns that say which row is meant, without giving `asked` away."""
+    if _is_spelled_out(entity, asked):
+        return None
+    clues = [each for each in _clues(entity) if each != asked]
+    if not entity.label:
+        keys = (each for each in _subsets(clues, MOST_DETERMINANTS) if _is_key(entity, each))
+        return next(keys, None)
+    extras = list(_subsets(clues, MOST_DETERMINANTS - len(entity.label)))
+    options = [(), *extras]
+    if _has_namesakes(entity):
+        telling = [each for each in extras if len(each) == 1 and _tells_apart(entity, *each, asked)]
+        telling.sort(key=lambda each: each[0].role is not Role.TIME)  # as in Dune (1984)
+        options = [*telling, *options]
+    for share in (_HOLDS, _NEARLY_HOLDS):
+        for extra in options:
+            if _holds(entity, (*entity.label, *extra), asked, share):
+                return (*entity.label, *extra)
+    return None
+
+
+def _tells_apart(entity: Entity, clue: Column, asked: Column) -> bool:
+    """Whether `clue` parts namesakes, as a year does remakes and a genre does not."""
+    if not (clue.specificity > 1 or (clue.is_place and clue.exclusive)):
+        return False
+    sample = entity.sample
+    is_grouping = sample.variety(clue.name) < 0.5
+    return not (is_grouping and sample.holds([clue.name], asked.name, _HOLDS))
+
+
+def _by_code(entity: Entity, columns: Sequence[Column]) -> Iterator[Proposal]:
+    """Which element has the symbol Fe?"""
+    codes = [each for each in columns if each.role is Role.CODE]
+    for code in sorted(codes, key=lambda each: not each.exclusive):
+        if len(entity.label) == 1 and _holds(entity, [code], entity.label[0], _HOLDS):
+            kinds = (*YES_OR_NO, "open") if code.exclusive else YES_OR_NO
+            yield Proposal(entity, (code,), entity.label, kinds)
+            return
+
+
+def _by_description(entity: Entity) -> Iterator[Proposal]:
+    """Is there a film by this director from this year? Never `open`: there may be two."""
+    if len(entity.label) != 1:
+        return
+    descriptions = [
+        clues
+        for clues in _subsets(_clues(entity), MOST_DETERMINANTS)
+        if sum(each.specificity for each in clues) >= _SPECIFIC
+        # Two dates fit one person in any table, and remind nobody of them.
+        and any(each.role is not Role.TIME and each.specificity > 1 for each in clues)
+    ]
+    for share, clues in product((_IDENTIFIES, _HOLDS), descriptions):
+        if _holds(entity, clues, entity.label[0], share):
+            yield Proposal(entity, clues, entity.label, YES_OR_NO)
+            return
+
+
+def _with_confirmation(
+    entity: Entity, columns: Sequence[Column], proposals: list[Proposal]
+) -> list[Proposal]:
+    """A true statement can be asked about even where other values would be true too."""
+    for column in sorted(columns[:_MOST_CANDIDATES], key=lambda c: (c.exclusive, -c.specificity)):
+        if naming := _naming(entity, column):
+            added = Proposal(entity, naming, (column,), YES_OR_NO, confirms=True)
+            for at, other in enumerate(proposals):
+                if replace(other, kinds=YES_OR_NO, confirms=True) == added:
+                    merged = replace(added, kinds=YES_OR_NO + other.kinds)
+                    return [*proposals[:at], merged, *proposals[at + 1 :]]
+            return [*proposals, added]
+    return proposals
+
+
+def _chain(
+    entity: Entity, columns: Sequence[Column], entities: Mapping[str, Entity]
+) -> Iterator[Proposal]:
+    """Two hops: from a row through a foreign key to what the row there has exactly one of."""
+    for link in columns:
+        if link.link is None:
+            continue
+        target = entities[link.link.table]
+        ends = [each for each in _askable(target) if each.exclusive and each.specificity]
+        ends = [e for e in ends if e.role is not Role.CODE and not _is_spelled_out(target, e)]
+        if ends and (naming := _naming(entity, link)):
+            end = ends[0]
+            kinds = (*YES_OR_NO, *_kinds(entity, naming, end)) if link.exclusive else YES_OR_NO
+            yield Proposal(entity, naming, (link,), kinds, onward=end)
+            return
+
+
+def _clues(entity: Entity) -> list[Column]:
+    """What a person would mention to say which one they mean, the most telling first."""
+    clues = [each for each in _askable(entity) if each.specificity and each.role is not Role.CODE]
+    return sorted(clues, key=lambda each: (-each.specificity, not each.exclusive))[:_MOST_CLUES]
+
+
+def _subsets(columns: Sequence[Column], most: int) -> Iterator[tuple[Column, ...]]:
+    """The smallest first, so that the first one that serves is minimal."""
+    for size in range(1, most + 1):
+        yield from combinations(columns, size)
+
+
+def _holds(entity: Entity, determinants: Sequence[Column], dependent: Column, share: float) -> bool:
+    sample, names = entity.sample, _names(determinants)
+    return sample.filled([*names, dependent.name]) >= _FILLED and sample.holds(
+        names, dependent.name, share
+    )
+
+
+def _is_key(entity: Entity, columns: Sequence[Column]) -> bool:
+    """Rows with no name are known by their key, if it is one by design: the World Cup of 1930."""
+    names = _names(columns)
+    is_designed = any(each.role is Role.LINK or each.type == "year" for each in columns)
+    return is_designed and entity.sample.filled(names) == 1 and entity.sample.holds(names, None, 1)
+
+
+def _has_namesakes(entity: Entity) -> bool:
+    return entity.noun.is_a("namesakes") or any(each.type == "title" for each in entity.label)
+
+
+def _is_spelled_out(entity: Entity, column: Column) -> bool:
+    """Whether the label mostly holds the answer, as Denver Airport holds its city."""
+    if not entity.label or column.role in (Role.LINK, Role.CODE):
+        return False
+    rows = entity.sample.rows([entity.label[0].name, column.name])
+    spelled_out = sum(_spaced(value) in _spaced(label) for label, value in rows)
+    return spelled_out > _GIVEN_AWAY * len(rows)
+
+
+def _spaced(value: object) -> str:
+    return re.sub(r"\W+", " ", f" {value} ")
+
+
+def _length(entity: Entity, column: Column) -> int:
+    """People remember short codes."""
+    return max(len(str(value).removesuffix(".0")) for value in entity.sample.values(column.name))
+
+
+def _names(columns: Sequence[Column]) -> list[str]:
+    return [each.name for each in columns]

@@ -1,0 +1,167 @@
+"""Proposed facts as annotations that a person can read and edit."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from anyascii import anyascii
+
+from pytest_erbench.data.database import quote
+from pytest_erbench.data.discovery.columns import Column, listed_values
+from pytest_erbench.data.discovery.dependencies import Proposal
+from pytest_erbench.data.discovery.entities import Entity
+from pytest_erbench.data.discovery.phrasing import describe, noun_of, phrase_of
+from pytest_erbench.data.fd import quote_name
+
+_BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
+_LONGEST_FACT_NAME = 48
+
+
+@dataclass(frozen=True, slots=True)
+class DraftFact:
+    name: str
+    fd: str
+    kinds: tuple[str, ...]
+    settings: Mapping[str, str] = field(default_factory=dict)
+    templates: Mapping[str, str] = field(default_factory=dict)
+
+    def lines(self) -> Iterator[str]:
+        yield f"[facts.{_key(self.name)}]"
+        yield from _pairs({"fd": self.fd, "kinds": list(self.kinds), **self.settings})
+        yield from (f"templates.{line}" for line in _pairs(self.templates))
+
+
+def fact_name(words: str, taken: Sequence[DraftFact]) -> str:
+    stem = "-".join(re.findall(r"[a-z0-9]+", anyascii(words).lower()))[:_LONGEST_FACT_NAME]
+    stem = stem.rstrip("-") or "fact"
+    names = (stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 2)))
+    return next(name for name in names if all(name != fact.name for fact in taken))
+
+
+def write_fd(table: str, *steps: Sequence[str]) -> str:
+    return f"{quote_name(table)}: " + " -> ".join(", ".join(map(quote_name, s)) for s in steps)
+
+
+def draft_facts(proposals: Sequence[Proposal], entities: Mapping[str, Entity]) -> list[DraftFact]:
+    facts: list[DraftFact] = []
+    for proposal in proposals:
+        entity, (first, *others) = proposal.entity, proposal.dependents
+        steps = [proposal.determinants, proposal.dependents]
+        topic = noun_of(first, entity)
+        if others:
+            topic = "details" if first.tolerance is None else "figures"
+        if proposal.onward and first.link:
+            steps.append((proposal.onward,))
+            topic += " " + noun_of(proposal.onward, entities[first.link.table])
+        where = " and ".join(_conditions(proposal, entities))
+        facts.append(
+            DraftFact(
+                fact_name(f"{entity.noun} {topic}", facts),
+                write_fd(entity.table.name, *([each.name for each in step] for step in steps)),
+                proposal.kinds,
+                settings={"where": where} if where else {},
+                templates=_templates(proposal),
+            )
+        )
+    return facts
+
+
+def draft_tables(proposals: Sequence[Proposal], entities: Mapping[str, Entity]) -> Iterator[str]:
+    """The tables and columns that the facts show, and no others."""
+    shown: dict[str, dict[Column, None]] = {}
+    for proposal in proposals:
+        places = [(proposal.entity, each) for each in proposal.determinants + proposal.dependents]
+        if proposal.onward and (link := proposal.dependents[0].link):
+            places.append((entities[link.table], proposal.onward))
+        for entity, column in places:
+            shown.setdefault(entity.table.name, dict.fromkeys(entity.label))[column] = None
+            if column.link:
+                shown.setdefault(
+                    column.link.table, dict.fromkeys(entities[column.link.table].label)
+                )
+    for name, columns in shown.items():
+        entity = entities[name]
+        label = {"label": entity.label[0].name} if len(entity.label) == 1 else {}
+        yield from ("", f"[tables.{_key(name)}]", *_pairs({"noun": str(entity.noun), **label}))
+        yield from ("", f"[tables.{_key(name)}.columns]")
+        for column in columns:
+            yield f"{_key(column.name)} = {{ {', '.join(_pairs(_settings(column, entity)))} }}"
+
+
+def comment(text: str) -> Iterator[str]:
+    """Whatever `text` holds stays inside the comment."""
+    for line in text.splitlines() or [""]:
+        yield "# ".join(["", "".join(c if c.isprintable() else " " for c in line)]).rstrip()
+
+
+def _settings(column: Column, entity: Entity) -> dict[str, object]:
+    settings: dict[str, object] = {} if column.link else {"type": column.type}
+    settings.update(noun=noun_of(column, entity), phrase=phrase_of(column, entity))
+    if not column.exclusive:
+        settings["exclusive"] = False
+    if column.tolerance:
+        settings["tolerance"] = column.tolerance
+    if column.link and not column.declared:
+        settings["references"] = ".".join(
+            map(quote_name, (column.link.table, *column.link.targets))
+        )
+    if entity.aliases and column in entity.label:
+        settings["aliases"] = entity.aliases
+    return settings
+
+
+def _templates(proposal: Proposal) -> dict[str, str]:
+    """The default wording would hide the dependent, and then miss it in the explanation."""
+    if not proposal.confirms:
+        return {}
+    noun = str(proposal.entity.noun)
+    described = describe(proposal.entity, proposal.determinants + proposal.dependents)
+    article = "an" if re.match(r"[aeio]|u(?![nst][aeiou])", noun, re.IGNORECASE) else "a"
+    return {
+        "binary": f"Is there {article} {noun} {described}?",
+        "negated": f"Is it true that there is no {noun} {described}?",
+    }
+
+
+def _conditions(proposal: Proposal, entities: Mapping[str, Entity]) -> Iterator[str]:
+    """SQL that keeps out the rows that would show "Unknown", or be known only as "Greatest Hits"."""
+
+    def tests(column: Column, onward: Column | None, operator: str) -> Iterator[str]:
+        if column.placeholders:
+            texts = ", ".join("'" + each.replace("'", "''") + "'" for each in column.placeholders)
+            yield f"{quote(column.name)} {operator} ({texts})"
+        if link := column.link:
+            beyond = [*entities[link.table].label, *([onward] if onward else [])]
+            if inner := " or ".join(test for each in beyond for test in tests(each, None, "in")):
+                keys = ", ".join(map(quote, link.columns))
+                rows = f"select {', '.join(map(quote, link.targets))} from {quote(link.table)}"
+                yield f"{f'({keys})' if link.columns[1:] else keys} {operator} ({rows} where {inner})"
+
+    for column in proposal.determinants:
+        if proposal.determinants == (column,) and column.type == "title":
+            stock = listed_values(proposal.entity.sample.values(column.name), "stock_titles")
+            column = replace(column, placeholders=column.placeholders + stock)
+        yield from tests(column, None, "not in")
+    for column in proposal.dependents:
+        yield from tests(column, proposal.onward, "not in")
+
+
+def _pairs(settings: Mapping[str, object]) -> Iterator[str]:
+    return (f"{key} = {_value(value)}" for key, value in settings.items())
+
+
+def _key(name: str) -> str:
+    return name if _BARE_KEY.fullmatch(name) else _value(name)
+
+
+def _value(value: object) -> str:
+    if isinstance(value, str) and '"' in value and value.isprintable():
+        if "'" not in value:
+            return f"'{value}'"
+        if "'''" not in value and not value.endswith("'"):
+            return f"'''{value}'''"
+    # TOML's strings, numbers and arrays are JSON's, but for one more character to escape.
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")

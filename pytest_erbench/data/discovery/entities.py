@@ -1,0 +1,170 @@
+"""The tables of a database, read as kinds of thing that have names and traits."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from os.path import commonprefix
+from typing import TYPE_CHECKING
+
+from pytest_erbench.data.database import guard
+from pytest_erbench.data.discovery import privacy
+from pytest_erbench.data.discovery.columns import (
+    Column,
+    Role,
+    find_placeholders,
+    is_single_valued,
+    read_column,
+    spread,
+)
+from pytest_erbench.data.discovery.labels import find_label, label_noun, table_noun
+from pytest_erbench.data.discovery.links import KEY_WORDS, LinkFinder
+from pytest_erbench.data.discovery.sample import Sample
+from pytest_erbench.data.discovery.words import Name
+from pytest_erbench.data.schema import ForeignKey, Table
+from pytest_erbench.errors import ErbenchError
+from pytest_erbench.values import infer_type
+from pytest_erbench.values.base import Types
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    table: Table
+    sample: Sample
+    noun: Name
+    label: tuple[Column, ...] = ()  # one column, or a first and a last name, or none
+    columns: tuple[Column, ...] = ()  # the others that a question may show
+    aliases: str | None = None  # a column of other spellings of the label
+
+
+class Survey:
+    """Reads `tables`. Those that a question may show become `entities`; the rest are accounted for."""
+
+    def __init__(self, db: Database, tables: list[Table], suite: str, types: Types) -> None:
+        self.entities: dict[str, Entity] = {}
+        self.private_tables: list[str] = []
+        self.private_columns: dict[str, list[str]] = {}
+        self.failures: list[str] = []
+        self._types = types
+        samples = dict(self._samples(db, tables))
+        self.has_rows = bool(samples)
+        tables = [table for table in tables if table.name in samples]
+        for table in tables:
+            names = (table.name, suite) if len(tables) == 1 else (table.name,)
+            self._admit(table, samples[table.name], table_noun(*names))
+        finder = LinkFinder(db, tables, samples)
+        links = {}
+        for name, entity in self.entities.items():
+            with guard(db, f"looking for the foreign keys of {name}"):
+                links[name] = (*entity.table.foreign_keys, *finder.undeclared(entity.table))
+        self._drop_records_of_people(links)
+        for name in list(filter(_is_internal, self.entities)):
+            del self.entities[name]
+        self.entities = {
+            name: replace(entity, columns=tuple(self._columns(entity, links[name])))
+            for name, entity in self.entities.items()
+        }
+
+    def _samples(self, db: Database, tables: list[Table]) -> Iterator[tuple[str, Sample]]:
+        for table in tables:
+            try:
+                with guard(db, table.name):
+                    sample = Sample(db, table)
+            except ErbenchError as error:
+                self.failures.append(str(error))
+                if table.is_view:
+                    return  # each further view that never ends would cost as long again
+            else:
+                if sample.size:
+                    yield table.name, sample
+
+    def _admit(self, table: Table, sample: Sample, noun: Name) -> None:
+        private = privacy.private_columns(table, sample)
+        linking = {column for key in table.foreign_keys for column in key.columns}
+        public = [name for name in table.columns if name not in private and name not in linking]
+        label = find_label(public, noun, sample)
+        noun = label_noun(label, noun)
+        if privacy.is_private_table(table, noun, sample, private):
+            self.private_tables.append(table.name)
+            return
+        if private:
+            self.private_columns[table.name] = private
+        noun = noun or Name(("person",) if len(label) == 2 else ("entry",))
+        aliases = [name for name in public if Name.of(name).mentions("aliases")]
+        self.entities[table.name] = Entity(
+            table,
+            sample,
+            noun,
+            label=tuple(self._label(name, noun, sample, len(label)) for name in label),
+            aliases=aliases[0] if aliases and len(label) == 1 else None,
+        )
+
+    def _label(self, name: str, noun: Name, sample: Sample, parts: int) -> Column:
+        values = sample.values(name)
+        if parts > 1:
+            kind = "text"
+        elif noun.is_a("works"):
+            kind = "title"
+        else:
+            kind = infer_type(noun.head, spread(values), self._types).name
+        return Column(
+            name, Name.of(name), Role.LABEL, kind, exclusive=True, placeholders=find_placeholders(values)
+        )
+
+    def _drop_records_of_people(self, links: Mapping[str, tuple[ForeignKey, ...]]) -> None:
+        """Rows with no name of their own that point at a private table are about its people."""
+        while records := [
+            name
+            for name, entity in self.entities.items()
+            if (not entity.label or entity.noun != table_noun(name) or _is_internal(name))
+            and any(key.table in self.private_tables for key in links[name])
+        ]:
+            self.private_tables.extend(records)
+            for name in records:
+                del self.entities[name]
+                self.private_columns.pop(name, None)
+
+    def _columns(self, entity: Entity, links: tuple[ForeignKey, ...]) -> Iterator[Column]:
+        unwanted = {each.name for each in entity.label}
+        unwanted.update(self.private_columns.get(entity.table.name, ()))
+        for name in entity.table.columns:
+            if name in unwanted or Name.of(name).without(KEY_WORDS).is_a("private_people"):
+                continue
+            values = entity.sample.values(name)
+            keys = [key for key in links if name in key.columns]
+            if not keys:
+                column = read_column(name, values, entity.noun, self._types)
+            elif len(keys) == 1 and name == keys[0].columns[-1] and len(set(values)) > 1:
+                column = self._link(entity, keys[0])
+            else:
+                continue
+            if column:
+                yield column
+
+    def _link(self, entity: Entity, key: ForeignKey) -> Column | None:
+        target = self.entities.get(key.table)
+        if target is None or len(target.label) != 1:
+            return None
+        names = [Name.of(column).words for column in key.columns]
+        words = Name(tuple(commonprefix(names) or names[-1])).without(KEY_WORDS)
+        is_key_name = words.term in (Name.of(key.targets[-1]).term, target.noun.term + "id")
+        if not words or is_key_name:
+            words = target.noun
+        if words.mentions("technical"):
+            return None
+        return Column(
+            key.columns[-1],
+            words,
+            Role.LINK,
+            type=target.label[0].type,
+            exclusive=is_single_valued(words, entity.noun),
+            link=key,
+            declared=key in entity.table.foreign_keys,
+        )
+
+
+def _is_internal(table: str) -> bool:
+    return table_noun(table).is_a("internal_tables")

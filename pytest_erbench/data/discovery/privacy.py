@@ -1,0 +1,67 @@
+"""What must not be sent to someone else's server unless its owner writes the fact by hand."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from pytest_erbench.data.discovery.sample import Sample
+from pytest_erbench.data.discovery.words import Name, terms
+from pytest_erbench.data.schema import Table
+
+_PRIVATE_VALUE = re.compile(
+    r"""
+      [\w.+-]@[\w-]+\.[a-z]{2}                                      # e-mail
+    | ^\+\d[\d\ ().-]{7,}$ | ^\(?\d{3}\)?[\ .-]\d{3}[\ .-]\d{4}$    # phone
+    | ^\d{3}-\d{2}-\d{4}$                                           # social security number
+    | ^(\d{4}[\ -]){3}\d{4}$                                        # payment card
+    | ^[a-z]{2}\d{2}(\ ?[a-z\d]{4})(\ ?\d{4}){2}[a-z\d\ ]*$         # IBAN
+    | ^(\d{1,3}\.){3}\d{1,3}$                                       # IP address
+    | ^\d+\ [\w\ .]+\ (street|st|road|rd|avenue|ave|lane|drive|blvd)\b
+    | ^(sk|pk|ghp|xox[a-z])[-_][\w-]{16} | ^\$(2[aby]|argon2\w*)\$  # key, password hash
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_TELLING_SHARE = 0.1
+_ENOUGH_VALUES = 300
+
+
+def private_columns(table: Table, sample: Sample) -> list[str]:
+    return [name for name in table.columns if _looks_private(Name.of(name), sample.values(name))]
+
+
+def is_private_table(table: Table, noun: Name, sample: Sample, private: Sequence[str]) -> bool:
+    """Whether its rows are people whose records these are, rather than people known to all."""
+    if noun.is_a("private_people") or Name.of(table.name).is_a("private_people"):
+        return True
+    if not private:
+        return False
+    names = {column: Name.of(column) for column in table.columns}
+    return (
+        noun.is_a("people")
+        or noun.is_a("private")
+        or any(name.mentions("personal") for name in names.values())
+        or any(name.term in terms("last_name") for name in names.values())
+        or any(
+            name.without(terms("label") | terms("label_qualifiers")).term in ("", *terms("people"))
+            and names_people(sample.values(column))
+            for column, name in names.items()
+        )
+        # With no sign of what the rows are, an e-mail address is taken to be a person's.
+        or not noun
+    )
+
+
+def names_people(values: Sequence[object]) -> bool:
+    names = [Name.of(str(value)).words for value in values[:_ENOUGH_VALUES]]
+    given = sum(
+        0 < len(words) <= 3 and not terms("given_names").isdisjoint(words) for words in names
+    )
+    return given > _TELLING_SHARE * len(names)
+
+
+def _looks_private(name: Name, values: Sequence[object]) -> bool:
+    if name.mentions("private") and name.head not in terms("not_private"):
+        return True
+    texts = [value.strip() for value in values[:_ENOUGH_VALUES] if isinstance(value, str)]
+    return sum(bool(_PRIVATE_VALUE.search(text)) for text in texts) > _TELLING_SHARE * len(texts)

@@ -1,0 +1,119 @@
+"""Some rows of a table, and how well a dependency holds in it. Memory stays flat at any size."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from pytest_erbench.data.database import quote
+from pytest_erbench.data.schema import Table
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+_MOST_ROWS = 5000
+_MOST_CELLS = 250_000
+_CELL_CHARACTERS = 200  # enough to see that a text is too long for a question
+_PROBES = (
+    300  # rows whose groups are looked up in the whole table; three values each fit any SQLite
+)
+_MOST_SCANS = 30
+
+
+class Sample:
+    def __init__(self, db: Database, table: Table) -> None:
+        self._db = db
+        self._table = table
+        self._scans = 0
+        self._shares: dict[tuple[tuple[str, ...], str | None], float] = {}
+        self.total: int = db.execute(f"select count(*) from {quote(table.name)}").fetchone()[0]
+        rows = self._read(min(_MOST_ROWS, _MOST_CELLS // len(table.columns)))
+        self.size = len(rows)
+        self._raw = {name: [row[at] for row in rows] for at, name in enumerate(table.columns)}
+        self._folded = {name: list(map(_fold, values)) for name, values in self._raw.items()}
+
+    def values(self, column: str) -> list[object]:
+        """Those that are not blank, as they are stored."""
+        pairs = zip(self._raw[column], self._folded[column], strict=True)
+        return [raw for raw, folded in pairs if folded is not None]
+
+    def rows(self, columns: Sequence[str]) -> list[tuple[object, ...]]:
+        """Those with no blank in `columns`, with case and stray spaces evened out."""
+        rows = zip(*(self._folded[name] for name in columns), strict=True)
+        return [row for row in rows if None not in row]
+
+    def filled(self, columns: Sequence[str]) -> float:
+        return len(self.rows(columns)) / max(self.size, 1)
+
+    def variety(self, column: str) -> float:
+        """Different values per value: 1 for a key."""
+        rows = self.rows([column])
+        return len(set(rows)) / max(len(rows), 1)
+
+    def holds(self, determinants: Sequence[str], dependent: str | None, at_least: float) -> bool:
+        """Whether this share of rows is in groups that agree on `dependent` (None: are one row)."""
+        key = (tuple(determinants), dependent)
+        if self._share_in_sample(*key) < at_least:
+            return False
+        if self.size == self.total:
+            return True
+        # Rows that clash are seldom both in a sample, so it makes any dependency look good.
+        if key not in self._shares:
+            self._scans += 1
+            self._shares[key] = self._share_in_table(*key) if self._scans <= _MOST_SCANS else 0.0
+        return self._shares[key] >= at_least
+
+    def _share_in_sample(self, determinants: tuple[str, ...], dependent: str | None) -> float:
+        if dependent is None:
+            keys = self.rows(determinants)
+            rivals = Counter(keys)
+        else:
+            rows = self.rows((*determinants, dependent))
+            keys = [row[:-1] for row in rows]
+            rivals = Counter(row[:-1] for row in set(rows))
+        return sum(rivals[key] == 1 for key in keys) / max(len(keys), 1)
+
+    def _share_in_table(self, determinants: tuple[str, ...], dependent: str | None) -> float:
+        rows = zip(*(self._raw[name] for name in determinants), strict=True)
+        complete = [row for row in rows if None not in row]
+        probes = complete[:: len(complete) // _PROBES + 1]
+        columns = ", ".join(map(quote, determinants))
+        marks = ", ".join([f"({', '.join('?' * len(determinants))})"] * len(probes))
+        count = "count(*)" if dependent is None else f"count(distinct {quote(dependent)})"
+        broken = set(
+            self._db.execute(
+                f"select {columns} from {quote(self._table.name)} "
+                f"where ({columns}) in (values {marks}) group by {columns} having {count} > 1",
+                [value for probe in probes for value in probe],
+            )
+        )
+        return sum(probe not in broken for probe in probes) / len(probes)
+
+    def _read(self, wanted: int) -> list[tuple[object, ...]]:
+        cells = ", ".join(
+            f"case typeof({name}) when 'blob' then x'00' "
+            f"when 'text' then substr({name}, 1, {_CELL_CHARACTERS}) else {name} end"
+            for name in map(quote, self._table.columns)
+        )
+        select = f"select {cells} from {quote(self._table.name)}"
+        if self.total > wanted and self._has_rowid():
+            # Multiplying by the golden ratio spreads the picks evenly, but in step with no period.
+            spread = (
+                f"(_rowid_ & 2147483647) * 2654435761 % {2**32} < {2**32 * wanted // self.total}"
+            )
+            if rows := self._db.execute(f"{select} where {spread} limit {wanted}").fetchall():
+                return rows
+        return self._db.execute(f"{select} limit {wanted}").fetchall()
+
+    def _has_rowid(self) -> bool:
+        try:
+            self._db.execute(f"select _rowid_ from {quote(self._table.name)} limit 0")
+        except sqlite3.OperationalError:
+            return False
+        return not self._table.is_view
+
+
+def _fold(value: object) -> object:
+    return (" ".join(value.casefold().split()) or None) if isinstance(value, str) else value
