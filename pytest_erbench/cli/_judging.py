@@ -67,7 +67,7 @@ class Judging:
         for line in terminal.render(
             assessment, width=width, verbose=self.verbose, redact=self.redact
         ):
-            _echo(line, width)
+            echo(line, width)
         for form, path in reports.items():
             files.write_atomically(path, render(form, assessment, redact=self.redact))
         click.get_current_context().exit(assessment.verdict.exit_status)
@@ -88,7 +88,7 @@ class Judging:
         )
 
 
-def _echo(line: terminal.Line, width: int) -> None:
+def echo(line: terminal.Line, width: int) -> None:
     if line.style == "heading":
         click.secho(f" {line.text} ".center(width, "="), bold=True)
     elif line.style == "bold":
