@@ -1,7 +1,8 @@
-"""Checking a dependency against every row, in some thirty bytes of memory per row."""
+"""Checking a dependency against every row, in some forty bytes of memory per row."""
 
 from __future__ import annotations
 
+import struct
 from array import array
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -14,8 +15,7 @@ from pytest_erbench.data.folding import PLAIN, ColumnFolder, render
 from pytest_erbench.data.query import FIRST_CELL, Reader, Row
 from pytest_erbench.errors import ErbenchError
 
-KEY_BITS = 60  # the widest number that Python keeps in 32 bytes
-_PARTS = 4  # keys are grouped a quarter at a time, to keep the dictionary small
+_SLOTS_PER_KEY = 16
 _EXAMPLES = 10
 
 
@@ -44,7 +44,7 @@ class CheckedFact:
         self._blank = LeftOut("have a NULL, blank or unreadable value")
         self._dangling = LeftOut("have a dangling foreign key")
         # For each row that has its determinants:
-        self._keys, self._rowids, self._askable = array("q"), array("q"), bytearray()
+        self._keys, self._rowids, self._askable = array("Q"), array("q"), bytearray()
         broken = self._find_broken(self._find_suspects(self._scan()))
         if broken:
             self._leave_out(broken)
@@ -91,20 +91,22 @@ class CheckedFact:
             rowids, inside, _, *columns = zip(*chunk, strict=True)
             determinants = self._fold_keys(columns)
             dependents = [plainly(column) for column in columns[self._width :]]
-            keys, askable = _hash_keys(determinants), list(map(bool, inside))
-            hashes = map(hash, zip(*dependents, strict=True))
-            keyed = [True] * len(chunk)
+            hashes = list(map(hash, zip(*dependents, strict=True)))
+            askable = list(map(bool, inside))
+            kept: list[list[Any]] = [_hash_keys(determinants), list(rowids), askable, hashes]
             needed = determinants if self.fact.document else determinants + dependents
             if any("" in column for column in needed):
                 for index, values in enumerate(zip(*needed, strict=True)):
                     if "" in values:
                         self._note_blank(chunk[index])
-                        # Its other dependents can still contradict another row's.
-                        askable[index], keyed[index] = False, all(values[: self._width])
-            self._keys.extend(compress(keys, keyed))
-            self._rowids.extend(compress(rowids, keyed))
-            self._askable.extend(compress(askable, keyed))
-            stored.extend(compress(hashes, keyed))
+                        askable[index] = False
+                # A row that has its determinants stays, as it can still contradict another.
+                keyed = list(map(all, zip(*determinants, strict=True)))
+                kept = [list(compress(each, keyed)) for each in kept]
+            self._keys.fromlist(kept[0])
+            self._rowids.fromlist(kept[1])
+            self._askable.extend(kept[2])
+            stored.fromlist(kept[3])
         return stored
 
     def _note_blank(self, row: Row) -> None:
@@ -117,15 +119,20 @@ class CheckedFact:
 
     def _find_suspects(self, stored: array[int]) -> set[int]:
         """The keys whose rows store different dependents."""
-        suspects: set[int] = set()
-        for part in range(_PARTS):
-            first: dict[int, int] = {}
-            suspects.update(
-                key
-                for key, value in zip(self._keys, stored, strict=True)
-                if key % _PARTS == part and first.setdefault(key, value) != value
-            )
-        return suspects
+        # A dictionary of all keys would be large and slow, so first rule out most that are alone.
+        size = _SLOTS_PER_KEY * len(self._keys)
+        taken, repeated = bytearray(size), set()
+        for key in self._keys:
+            if taken[slot := key % size]:
+                repeated.add(key)
+            taken[slot] = 1
+        pairs = zip(self._keys, stored, strict=True)
+        first: dict[int, int] = {}
+        return {
+            key
+            for key, value in compress(pairs, map(repeated.__contains__, self._keys))
+            if first.setdefault(key, value) != value
+        }
 
     def _find_broken(self, suspects: set[int]) -> set[int]:
         """Those whose dependents differ as rendered too; a blank contradicts nothing."""
@@ -171,5 +178,5 @@ class CheckedFact:
 
 def _hash_keys(determinants: Sequence[Sequence[str]]) -> list[int]:
     texts = map(str.encode, map("\x1f".join, zip(*determinants, strict=True)))
-    number, shift = int.from_bytes, 256 - KEY_BITS
-    return [number(blake2s(text).digest(), "big") >> shift for text in texts]
+    digests = list(map(blake2s.digest, map(blake2s, texts)))
+    return list(struct.unpack(">" + "Q24x" * len(digests), b"".join(digests)))

@@ -10,12 +10,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pytest_erbench.data.check import KEY_BITS, CheckedFact
+from pytest_erbench.data.check import CheckedFact
 from pytest_erbench.data.fact import Cell, Field
-from pytest_erbench.data.folding import digest, fold, render
+from pytest_erbench.data.folding import DIGESTS, digest, fold, render
 from pytest_erbench.data.query import FIRST_CELL, Row
 
-_RANKS = 1 << KEY_BITS
 _MAX_IDENTIFYING_COLUMNS = 200
 
 
@@ -32,7 +31,7 @@ class Entity:
 
     def is_held_out(self, share: float) -> bool:
         # By label where there is one: correcting another cell must not move a row across.
-        return digest("holdout", fold(self.label) or self.identity) < share * _RANKS
+        return digest("holdout", fold(self.label) or self.identity) < share * DIGESTS
 
 
 def entities(
@@ -42,10 +41,10 @@ def entities(
     layout = _Layout(checked, fields)
     # Multiplying by an odd number permutes the keys, differently for each seed.
     factor = digest("order", seed) | 1
-    mask, total = _RANKS - 1, max(checked.askable_rows, 1)
-    ranks = array("q", (key * factor & mask for key in checked.askable_keys()))
-    low, step = 0, _RANKS if expected is None else _RANKS * expected // total
-    while low < _RANKS:
+    mask, total = DIGESTS - 1, max(checked.askable_rows, 1)
+    ranks = array("Q", (key * factor & mask for key in checked.askable_keys()))
+    low, step = 0, DIGESTS if expected is None else DIGESTS * expected // total
+    while low < DIGESTS:
         high = low + step
         pairs = zip(checked.askable_keys(), ranks, strict=True)
         band = {key: rank for key, rank in pairs if low <= rank < high}

@@ -13,6 +13,7 @@ from pytest_erbench.data.database import UNREADABLE
 from pytest_erbench.values.base import ValueType
 
 PLAIN = ValueType()
+DIGESTS = 1 << 64  # how many there are
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 _BETWEEN = "\0"
@@ -39,9 +40,9 @@ def words(text: str) -> str:
 
 
 def digest(*parts: object) -> int:
-    """A 60-bit hash that is the same on every machine."""
+    """A 64-bit hash that is the same on every machine."""
     text = "\x1f".join(map(str, parts))
-    return int.from_bytes(blake2s(text.encode(errors="replace")).digest()[:8], "big") >> 4
+    return int.from_bytes(blake2s(text.encode(errors="replace")).digest()[:8], "big")
 
 
 class ColumnFolder:

@@ -64,9 +64,26 @@ class Reader:
             queries = [f"{sql} where t0.id in ({batch})" for batch in batches]
         with guard(self._db, self._fact.place):
             for query in queries:
-                cursor = self._db.execute(query)
-                while chunk := cursor.fetchmany(_ROWS_PER_CHUNK):
-                    yield chunk
+                yield from self._fetch(query)
+
+    def _fetch(self, sql: str) -> Iterator[list[Row]]:
+        """sqlite3's own decoding is much quicker than the lenient kind, so it goes first."""
+        connection, done = self._db.conn, 0
+        lenient, connection.text_factory = connection.text_factory, str
+        try:
+            cursor = self._db.execute(sql)
+            while chunk := cursor.fetchmany(_ROWS_PER_CHUNK):
+                done += len(chunk)
+                yield chunk
+            return
+        except sqlite3.OperationalError as error:
+            if "decode" not in str(error):
+                raise
+        finally:
+            connection.text_factory = lenient
+        cursor = self._db.execute(f"{sql} limit -1 offset {done}")
+        while chunk := cursor.fetchmany(_ROWS_PER_CHUNK):
+            yield chunk
 
     def _finds_rowid(self) -> bool:
         if self.table.is_view or self.table.is_virtual or self.table.find("_rowid_"):

@@ -17,11 +17,9 @@ def determinants_name(subject: Subject) -> str:
 
 
 def entity_name(subject: Subject) -> str:
-    entity = subject.entity
-    return (
-        f"{safe(subject.fact.table.name)}/{_slug(entity.label)[:_MAX_SLUG] or 'row'}-"
-        + (f"{entity.identity:015x}"[:12])
-    )
+    label = _slug(subject.entity.label)[:_MAX_SLUG].rstrip("-") or "row"
+    code = f"{subject.entity.identity:016x}"[:12]
+    return f"{safe(subject.fact.table.name)}/{label}-{code}"
 
 
 @functools.lru_cache(1024)
@@ -33,7 +31,7 @@ def safe(name: str) -> str:
 
 
 def _slug_and_hash(text: str, number: int) -> str:
-    slug, code = _slug(text), f"{number:015x}"
+    slug, code = _slug(text), f"{number:016x}"
     if 0 < len(slug) <= _MAX_SLUG:
         return f"{slug}-{code[:6]}"
     # Many values can begin alike, and then the hash alone must tell them apart.

@@ -31,6 +31,7 @@ class Question:
     fact: str = ""
     kind: str = ""
     entity: str = ""
+    subject: str = ""  # the entity in words, for asking whether a model knows it
     variant: str = ""
     question: str  # the stem, without the options
     options: tuple[str, ...] = ()

@@ -13,11 +13,12 @@ from pytest_erbench.data.folding import render
 from pytest_erbench.data.images import image_url
 from pytest_erbench.data.suite import Suite
 from pytest_erbench.errors import ErbenchError
+from pytest_erbench.questions import wording
 from pytest_erbench.questions.names import determinants_name, entity_name, safe
 from pytest_erbench.questions.plan import Plan
 from pytest_erbench.questions.question import Question, Traits
 from pytest_erbench.questions.subject import Ring, Subject, is_shown
-from pytest_erbench.questions.templates import Unaskable
+from pytest_erbench.questions.templates import Unaskable, parse_template
 
 # A column that never differs would have us read a whole table in search of a false value.
 _SEARCHED_PER_SAMPLED = 500
@@ -43,9 +44,14 @@ class Sampler:
         self.checked: CheckedFact = suite.checked(fact)
         self._groups = {name: f for name in selection.group_by if (f := find_field(fact, name))}
         self._passage = find_field(fact, selection.passage) if selection.passage else None
+        self._known_as = parse_template(wording.known_as(fact), fact, {}, fact.place)
         unlisted = (fact.document, fact.image, fact.distractor, self._passage)
         listed = [field for field in fact.other_fields(False) if field not in unlisted]
-        self.fields = list(dict.fromkeys([*fact.determinants, *fact.dependents, *shown, *listed]))
+        self.fields = list(
+            dict.fromkeys(
+                [*fact.determinants, *fact.dependents, *shown, *self._known_as.fields, *listed]
+            )
+        )
         self._traits = {
             field.name: Traits(
                 type=field.type.name,
@@ -59,7 +65,7 @@ class Sampler:
         self._ring = self._make_ring(
             [*self.fields, *filter(None, unlisted), *self._groups.values()]
         )
-        self._names: dict[Subject, tuple[str, str]] = {}
+        self._names: dict[Subject, tuple[str, str, str]] = {}
 
     def draw(self, ask: Callable[[Subject], Sequence[Question]]) -> Iterator[Question]:
         """The questions about the first entities, in the seeded order, that have any."""
@@ -94,8 +100,12 @@ class Sampler:
         """Adds what every question has, and takes out the keywords that its own text shows."""
         suite, fact, raw = self._suite, self._fact, subject.raw
         if subject not in self._names:
-            self._names[subject] = determinants_name(subject), entity_name(subject)
-        name, entity = self._names[subject]
+            self._names[subject] = (
+                determinants_name(subject),
+                entity_name(subject),
+                self._in_words(subject),
+            )
+        name, entity, in_words = self._names[subject]
         ending = f"{name}.{safe(variant)}" if variant else name
         text = "\n".join((question.question, *question.options))
         passage, images = question.passage, question.images
@@ -110,6 +120,7 @@ class Sampler:
             fact=fact.name,
             kind=kind,
             entity=entity,
+            subject=in_words,
             variant=variant,
             question=question.question,
             options=question.options,
@@ -122,6 +133,13 @@ class Sampler:
             passage=passage,
             images=images,
         )
+
+    def _in_words(self, subject: Subject) -> str:
+        try:
+            return self._known_as.fill(subject.row)
+        except Unaskable:
+            given = ", ".join(subject.row[field.name] for field in self._fact.determinants)
+            return f"the {self._fact.table.noun} with {given}"
 
     def _make_ring(self, fields: Sequence[Field]) -> Ring:
         selection, share = self._selection, self._suite.annotations.holdout

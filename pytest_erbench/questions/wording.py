@@ -34,26 +34,39 @@ def described(fact: Fact) -> str:
     others = _qualifiers([field for field in fact.determinants if field is not label])
     if label is None:
         return others
-    name = _phrase(label, slot(label)) or f"{_verb_of_naming(label)} {_name(label)}"
+    name = _phrase(label, _value(label)) or f"{_verb_of_naming(label)} {_name(label)}"
     return f"{name} {others}".rstrip()
 
 
 def subject(fact: Fact) -> str:
     """What the answers are about: 'the director of the movie "{title}" ({year})'."""
-    label = _label(fact)
-    text = f"the {literal(fact.table.noun)}"
-    others = [field for field in fact.determinants if field is not label]
-    if label is None:
-        text += f" {_qualifiers(others)}"
-    elif not others:
-        text += f" {_name(label)}"
-    elif len(others) == 1 and others[0].type.name == "year" and label.type.name == "title":
-        text += f" {_name(label)} ({slot(others[0])})"
-    else:
-        text += f" {_name(label)} ({_qualifiers(others)})"
+    text = _entity(fact, fact.determinants)
     for link in fact.links:
         text = f"the {literal(link.noun)} of {text}"
     return text
+
+
+def known_as(fact: Fact) -> str:
+    """The row by its label, and a title by its year too: the same words in each of its facts."""
+    if fact.table.label is None:
+        return _entity(fact, fact.determinants)
+    label = fact.field(f"{fact.table.name}.{fact.table.label}", fact.place)
+    years = [f for f in fact.other_fields(False) if f.type.name == "year" and not f.cell.route]
+    dated = label.type.name == "title" and len(years) == 1 and years[0] is not label
+    return _entity(fact, [label, *years] if dated else [label])
+
+
+def _entity(fact: Fact, fields: Sequence[Field]) -> str:
+    label = next((field for field in fields if field.is_label), None)
+    others = [field for field in fields if field is not label]
+    noun = f"the {literal(fact.table.noun)}"
+    if label is None:
+        return f"{noun} {_qualifiers(others)}"
+    if not others:
+        return f"{noun} {_name(label)}"
+    if len(others) == 1 and others[0].type.name == "year" and label.type.name == "title":
+        return f"{noun} {_name(label)} ({slot(others[0])})"
+    return f"{noun} {_name(label)} ({_qualifiers(others)})"
 
 
 def what_is(fact: Fact, field: Field) -> str:
@@ -78,6 +91,8 @@ def statement(fact: Fact, field: Field, value: str) -> str:
     """A finished sentence, for an option under a stem that has named the subject."""
     noun = fact.links[-1].noun if fact.links else fact.table.noun
     phrase = field.phrase
+    if _needs_quotes(field):
+        value = f'"{value}"'
     if not phrase:
         sentence = f"The {noun}'s {field.noun} is {{}}"
     elif relative := re.match(r"(that|who|which) |whose( )", phrase):
@@ -100,7 +115,7 @@ class Assertion:
 
     @classmethod
     def exact(cls, fact: Fact, field: Field) -> Assertion:
-        return cls(fact, field, slot(field))
+        return cls(fact, field, _value(field))
 
     @classmethod
     def rough(cls, fact: Fact, field: Field) -> Assertion:
@@ -136,6 +151,14 @@ class Assertion:
         return _copula(phrase), about, phrase
 
 
+def _value(field: Field) -> str:
+    return f'"{slot(field)}"' if _needs_quotes(field) else slot(field)
+
+
+def _needs_quotes(field: Field) -> bool:
+    return field.type.name == "title" and not re.search(r"""["'“‘]\{""", field.phrase or "")
+
+
 def _copula(phrase: str) -> str:
     return "was" if _EVENT.match(phrase) and not _STATE.match(phrase) else "is"
 
@@ -158,7 +181,7 @@ def _phrase(field: Field, value: str) -> str | None:
 
 def _qualifiers(fields: Sequence[Field]) -> str:
     phrases = [
-        _phrase(field, slot(field)) or f"whose {literal(field.noun)} is {slot(field)}"
+        _phrase(field, _value(field)) or f"whose {literal(field.noun)} is {_value(field)}"
         for field in fields
     ]
     clauses = [each for each in phrases if re.match(r"(whose|that|who|which|where) ", each)]

@@ -11,6 +11,7 @@ from pytest_erbench.questions.kind import Kind
 from pytest_erbench.questions.question import Question
 from pytest_erbench.questions.subject import Subject
 from pytest_erbench.questions.templates import Template
+from pytest_erbench.questions.wording import Assertion
 
 
 class Binary(Kind):
@@ -25,12 +26,12 @@ class Binary(Kind):
     def wording(self, fact: Fact) -> Wording:
         if not fact.links:
             return self._of_existence(fact) + wording.follow_up(fact)
-        return {f.name: self._of_chain(wording.Assertion.rough(fact, f)) for f in fact.answers}
+        return {f.name: self._of_chain(Assertion.rough(fact, f)) for f in fact.answers}
 
     def _of_existence(self, fact: Fact) -> str:
         return f"Is there {wording.indefinite(fact.table.noun)} {wording.described(fact)}?"
 
-    def _of_chain(self, assertion: wording.Assertion) -> str:
+    def _of_chain(self, assertion: Assertion) -> str:
         return assertion.question()
 
     def about(self, fact: Fact, template: Template) -> Field | None:

@@ -6,6 +6,7 @@ from pytest_erbench.data.fact import Fact
 from pytest_erbench.questions import wording
 from pytest_erbench.questions.kinds.binary import Binary
 from pytest_erbench.questions.templates import literal
+from pytest_erbench.questions.wording import Assertion
 
 
 class Negated(Binary):
@@ -15,5 +16,5 @@ class Negated(Binary):
     def _of_existence(self, fact: Fact) -> str:
         return f"Is it true that there is no {literal(fact.table.noun)} {wording.described(fact)}?"
 
-    def _of_chain(self, assertion: wording.Assertion) -> str:
+    def _of_chain(self, assertion: Assertion) -> str:
         return assertion.denial()

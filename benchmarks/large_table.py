@@ -1,0 +1,95 @@
+"""Time and memory of making questions from a table of a million rows.
+
+    python benchmarks/large_table.py
+
+Each figure is for a whole process, from its start to its exit, and includes checking the
+dependency against every row. No model is asked. Needs Linux or macOS.
+"""
+
+import argparse
+import contextlib
+import os
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+ANNOTATIONS = """
+[tables.movies.columns]
+title = { type = "title" }
+year = { type = "year", phrase = "released in {}" }
+director = { type = "person", phrase = "directed by {}" }
+star = { type = "person", phrase = "starring {}" }
+
+[facts.title]
+fd = "movies: director, star, year -> title"
+"""
+SYLLABLES = "ba co du fe gi ho ju ka le mi no pu ra se ti vo wa xe yo zu".split()  # noqa: SIM905
+QUESTIONS_PER_ENTITY = 5  # the kinds that fit this fact
+
+
+def word(number):
+    number = number * 7919 % 20**5
+    return "".join(SYLLABLES[number // 20**place % 20] for place in range(5)).title()
+
+
+def build(path, rows):
+    """Every title and star is different, and one row in ten thousand breaks the dependency."""
+
+    def movie(number):
+        twin = number - (number % 10_000 == 1)
+        director, star = f"{word(twin % 50_000)} Moor", f"Ann {word(twin)}"
+        return f"The {word(number + 1)}", 1920 + twin % 100, director, star
+
+    with contextlib.closing(sqlite3.connect(path)) as db, db:
+        db.execute("create table movies (title text, year integer, director text, star text)")
+        db.executemany("insert into movies values (?, ?, ?, ?)", map(movie, range(rows)))
+    path.with_suffix(".erbench.toml").write_text(ANNOTATIONS)
+
+
+def measure(folder, *arguments):
+    """Seconds on the clock, seconds of CPU, peak megabytes, and lines of output."""
+    with tempfile.TemporaryFile() as output:
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            [sys.executable, "-m", *arguments], cwd=folder, stdout=output, stderr=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            sys.exit(f"{' '.join(arguments)} exited with {process.returncode}")
+        output.seek(0)
+        lines = sum(1 for _ in output)
+    megabytes = usage.ru_maxrss / (10**6 if sys.platform == "darwin" else 10**3)
+    return seconds, usage.ru_utime + usage.ru_stime, megabytes, lines
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--questions", type=int, nargs="*", default=[2_000, 20_000, 100_000])
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        build(Path(folder, "large.db"), options.rows)
+        print(f"100 entities from {options.rows:,} rows (aim: under 5 s and 200 MB)")
+        for name, arguments in {
+            "erbench questions": ["pytest_erbench.cli", "questions", "large.db"],
+            "pytest --collect-only": ["pytest", "--erbench-db=large.db", "--collect-only", "-q"],
+        }.items():
+            seconds, cpu, megabytes, _ = measure(folder, *arguments)
+            print(f"  {name:22} {seconds:5.1f} s  {cpu:5.1f} CPU s  {megabytes:4.0f} MB")
+        print("Every question of a smaller table (aim: the time for each does not grow)")
+        for count in options.questions:
+            build(Path(folder, f"all{count}.db"), count // QUESTIONS_PER_ENTITY)
+            arguments = ["pytest_erbench.cli", "questions", f"all{count}.db", "--sample=all"]
+            _, cpu, megabytes, lines = measure(folder, *arguments)
+            print(
+                f"  {lines:7,} questions  {cpu / lines * 1000:.3f} CPU ms each  {megabytes:4.0f} MB"
+            )
+
+
+if __name__ == "__main__":
+    main()
