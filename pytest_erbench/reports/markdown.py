@@ -126,7 +126,9 @@ def _table(table: Table) -> str:
 def _cell(cell: str | Cell) -> str:
     if isinstance(cell, str):
         return escape(cell)
-    text = f"**{cell.text}**" if cell.alarming else cell.text
+    text = cell.text.translate(_ENTITIES)
+    if cell.alarming:
+        text = f"**{text}**"
     return f"{text} <sub>{cell.interval}</sub>" if cell.estimate else text
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from pytest_erbench.reports.terminal.page import rate
 from pytest_erbench.scoring.check import count
 from pytest_erbench.scoring.comparison import Change, Comparison, show_p
 from pytest_erbench.scoring.metrics import DIMENSIONS, PASS
@@ -68,9 +69,9 @@ class Table:
 
 
 def figure(value: Estimate | float | None, missing: str = NOTHING) -> Cell:
-    if isinstance(value, Estimate):
-        return Cell(f"{value.value:.2f}", value)
-    return Cell(missing if value is None else f"{value:.2f}")
+    if value is None:
+        return Cell(missing)
+    return Cell(rate(value), value if isinstance(value, Estimate) else None)
 
 
 def whole(number: int | None, *, alarming: bool = False) -> Cell:

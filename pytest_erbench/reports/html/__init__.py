@@ -14,12 +14,13 @@ from collections.abc import Sequence
 from importlib import resources
 from typing import Any
 
+from pytest_erbench.grading.grade import Outcome
 from pytest_erbench.reports import tables
 from pytest_erbench.reports.html.questions import question_data
 from pytest_erbench.reports.tables import Table
 from pytest_erbench.scoring.assessment import Assessment
 
-_OUTCOMES = ("correct", "abstained", "wrong", "unreadable", "error")
+_OUTCOMES: tuple[Outcome, ...] = ("correct", "abstained", "wrong", "unreadable", "error")
 
 
 def render(assessment: Assessment) -> str:

@@ -1,0 +1,184 @@
+"""Models side by side, and which of the differences between them are more than noise."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from statistics import fmean
+
+from pytest_erbench import stats
+from pytest_erbench.grading.result import Result
+from pytest_erbench.scoring.comparison import differences, differing
+from pytest_erbench.scoring.dimensions import WEIGHTS, methods
+from pytest_erbench.scoring.freshness import stale_models
+from pytest_erbench.scoring.metrics import DIMENSIONS, METRICS, answered, entity_of, measure
+from pytest_erbench.scoring.pairing import Pair, pair
+from pytest_erbench.scoring.run import Run, question_key
+from pytest_erbench.scoring.soundness import check_complete
+from pytest_erbench.scoring.summary import Row, Weights, measure_dimensions
+
+TOTAL = "reliability"
+_LOWER_IS_BETTER = ("H", "U", "M")
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """One model, with its results from all the reports that it is in."""
+
+    name: str
+    results: Sequence[Result]
+    stale: bool  # its cached replies may be those of another model
+
+
+@dataclass(frozen=True)
+class Standing:
+    rank: int  # equal scores share one
+    row: Row
+    ahead_of: Sequence[str]  # the models that it beats beyond noise
+
+
+@dataclass(frozen=True)
+class Board:
+    by: str  # "all", "domain", or a column of the user's
+    name: str
+    metric: str
+    method: str | None  # by which the dimensions were measured
+    standings: Sequence[Standing]
+    same_questions: bool
+
+
+def entrants(runs: Mapping[str, Run], *, reuse: bool = False) -> list[Entrant]:
+    """A label that recurs is one entrant if it is one model on other questions each time.
+
+    Otherwise it is one per report, and the report's name tells them apart.
+    """
+    appearances: dict[str, dict[str, list[Result]]] = defaultdict(dict)
+    for place, run in runs.items():
+        for label, results in run.by_model().items():
+            if generated := [each for each in results if each.question.test is None]:
+                appearances[label][place] = generated
+    found = []
+    for label, by_place in appearances.items():
+        stale = {place: not reuse and label in stale_models(runs[place]) for place in by_place}
+        first, *others = (runs[place].info(label) for place in by_place)
+        results = [each for members in by_place.values() for each in members]
+        if not others or (
+            all(info == first for info in others)
+            and len(set(map(question_key, results))) == len(results)
+            and len(methods(results)) <= 1
+        ):
+            found.append(Entrant(label, results, any(stale.values())))
+        else:
+            found += [Entrant(f"{label} ({at})", by_place[at], stale[at]) for at in by_place]
+    return found
+
+
+def caveats(runs: Mapping[str, Run]) -> Iterator[str]:
+    """What makes the reports less than comparable. No line quotes a setting's value."""
+    (first_place, first), *others = runs.items()
+    for place, run in others:
+        lines = differing(first.conditions, run.conditions)
+        if names := ", ".join(line.partition(":")[0] for line in lines):
+            yield f"{place} and {first_place} differ in these settings: {names}."
+    for place, run in runs.items():
+        if run.shard or run.selected < run.planned or check_complete(run):
+            yield f"{place} is only part of a run."
+
+
+def boards(field: Sequence[Entrant], metric: str | None, weights: Weights) -> Iterator[Board]:
+    """With no `metric`: by AR, or by A where no question has keywords, and by the total."""
+    for (by, name), present in _scopes(field).items():
+        if metric not in DIMENSIONS:
+            rows = [_row(each, by, name, METRICS, weights) for each in present]
+            default = "AR" if all(row.metrics["AR"] for row in rows if row.n) else "A"
+            yield from _board(present, rows, metric or default, None, weights)
+        if metric is None or metric in DIMENSIONS:
+            for method in sorted(set().union(*(methods(each.results) for each in present))):
+                alike = [each for each in present if methods(each.results) == {method}]
+                rows = [_row(each, by, name, (), weights) for each in alike]
+                yield from _board(alike, rows, metric or TOTAL, method, weights)
+
+
+def _scopes(field: Sequence[Entrant]) -> dict[tuple[str, str], list[Entrant]]:
+    scopes: dict[tuple[str, str], list[Entrant]] = defaultdict(list)
+    several = len({each.question.domain for entrant in field for each in entrant.results}) > 1
+    for entrant in field:
+        members = defaultdict(list)
+        for result in entrant.results:
+            members["domain", result.question.domain].append(result)
+            for column, value in result.question.groups.items():
+                members[f"column {column}", value].append(result)
+        if several:
+            scopes["all", "domains"].append(entrant)
+        for scope, results in members.items():
+            scopes[scope].append(replace(entrant, results=results))
+    return dict(sorted(scopes.items(), key=lambda item: (item[0][0].startswith("column"), item[0])))
+
+
+def _row(entrant: Entrant, by: str, name: str, metrics: Sequence[str], weights: Weights) -> Row:
+    """With no `metrics`, the row holds the dimensions."""
+    replies = answered(entrant.results)
+    found = measure(replies, metrics) if metrics else measure_dimensions(replies, weights)
+    return Row(entrant.name, by, name, len(replies), len(entrant.results) - len(replies), found)
+
+
+def _board(
+    field: Sequence[Entrant], rows: Sequence[Row], metric: str, method: str | None, weights: Weights
+) -> Iterator[Board]:
+    sign = -1 if metric in _LOWER_IS_BETTER else 1
+    scores = {row.model: sign * value for row in rows if (value := row.value(metric)) is not None}
+    if not scores:
+        return
+    ranked = sorted((each for each in field if each.name in scores), key=lambda e: -scores[e.name])
+    p_values = {}
+    same_questions = len(scores) == len(field)
+    for higher, lower in combinations(ranked, 2):
+        pairing = pair(lower.results, answered(higher.results))
+        same_questions &= not (pairing.changed or pairing.unpaired or pairing.dropped)
+        if pairing.pairs and not higher.stale and not lower.stale:
+            p_values[higher.name, lower.name] = _p_value(pairing.pairs, metric, sign, weights)
+    corrected = zip(p_values, stats.holm(list(p_values.values())), strict=True)
+    real = [names for names, p in corrected if p <= stats.ALPHA]
+    standings = [
+        Standing(
+            1 + sum(score > scores.get(row.model, -2) + 1e-9 for score in scores.values()),
+            row,
+            [lower for higher, lower in real if higher == row.model],
+        )
+        for row in rows
+    ]
+    standings.sort(key=lambda standing: (standing.rank, standing.row.model))
+    yield Board(rows[0].by, rows[0].name, metric, method, standings, same_questions)
+
+
+def _p_value(pairs: Sequence[Pair], metric: str, sign: int, weights: Weights) -> float:
+    """That the second of each pair is no better. Doubled, as the data chose which is second."""
+    if metric in DIMENSIONS:
+        chosen = {**WEIGHTS, **(weights or {})} if metric == TOTAL else {metric: 1.0}
+        return min(2 * stats.mean_p(_dimension_differences(pairs, chosen)), 1.0)
+    clusters = differences(pairs, metric)
+    return min(2 * stats.sign_flip_p(clusters if sign > 0 else stats.negated(clusters)), 1.0)
+
+
+def _dimension_differences(pairs: Sequence[Pair], weights: Mapping[str, float]) -> stats.Clusters:
+    """Values by entity, whose mean is the weighted mean of each dimension's mean difference.
+
+    As for the total's own interval, each is a pair's pull on that mean (the delta method).
+    """
+    gaps: list[tuple[Hashable, dict[str, float]]] = []
+    for old, new in pairs:
+        before, after = old.dimensions or {}, new.dimensions or {}
+        both = (n for n in weights if weights[n] and None not in (before.get(n), after.get(n)))
+        if gap := {name: after[name] - before[name] for name in both}:
+            gaps.append((entity_of(new.question), gap))
+    sizes = Counter(name for _, gap in gaps for name in gap)
+    shares = {name: weights[name] / sum(weights[each] for each in sizes) for name in sizes}
+    means = {name: fmean(gap[name] for _, gap in gaps if name in gap) for name in sizes}
+    total = sum(shares[name] * means[name] for name in sizes)
+
+    def pull(gap: Mapping[str, float]) -> float:
+        return sum(shares[n] * (gap[n] - means[n]) * len(gaps) / sizes[n] for n in gap)
+
+    return stats.cluster((entity, total + pull(gap)) for entity, gap in gaps)
