@@ -34,6 +34,7 @@ class Discovery:
     facts: tuple[draft.DraftFact, ...]
     tables: tuple[str, ...]  # lines of TOML
     notes: list[str]  # what was left out, and why
+    has_rows: bool
 
     @property
     def toml(self) -> str:
@@ -63,7 +64,7 @@ def discover(db: Database, name: str, types: Types) -> Discovery:
     views = [each for each in schema.tables.values() if each.is_view]
     # A view repeats its tables, and may show their private columns under other names.
     if views and not (proposals or folders or survey.private_tables or survey.private_columns):
-        survey = Survey(db, views[:MOST_TABLES], name, types)
+        survey = Survey(db, (tables + views)[:MOST_TABLES], name, types)
         proposals = _proposals(db, survey)
 
     kept = _fair_share(proposals)
@@ -82,7 +83,8 @@ def discover(db: Database, name: str, types: Types) -> Discovery:
     if not facts:
         notes.append(_why_none(survey))
     lines = tuple(draft.draft_tables(kept, survey.entities))
-    return Discovery(tuple(facts), lines, [_printable(note) for note in notes])
+    notes = [_printable(note) for note in notes]
+    return Discovery(tuple(facts), lines, notes, survey.has_rows or bool(folders))
 
 
 def _stored_tables(schema: Schema) -> list[Table]:

@@ -60,6 +60,11 @@ class Column:
     placeholders: tuple[str, ...] = ()  # values of it that mean "no value"
 
     @property
+    def names(self) -> tuple[str, ...]:
+        """As a dependency lists it: a compound key takes all its columns."""
+        return self.link.columns if self.link else (self.name,)
+
+    @property
     def is_place(self) -> bool:
         return self.words.is_a("places")
 
@@ -140,7 +145,9 @@ def is_numeric(values: Sequence[object]) -> bool:
 
 def find_placeholders(values: Sequence[object]) -> tuple[str, ...]:
     is_code = mostly(spread(values), lambda text: len(text) <= 2)  # NA is Namibia, Na is sodium
-    return tuple(each for each in listed_values(values, "placeholders") if not (is_code and each.isalpha()))
+    return tuple(
+        each for each in listed_values(values, "placeholders") if not (is_code and each.isalpha())
+    )
 
 
 def listed_values(values: Sequence[object], kind: str) -> tuple[str, ...]:

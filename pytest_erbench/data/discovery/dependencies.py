@@ -39,7 +39,7 @@ class Proposal:
     dependents: tuple[Column, ...]
     kinds: tuple[str, ...]
     onward: Column | None = None  # of the table that the one dependent points at
-    confirms: bool = False  # asks whether the whole statement is true, and wants no keyword
+    confirms: bool = False  # asks whether the whole statement is true, in words of its own
 
 
 def propose(entity: Entity, entities: Mapping[str, Entity], *, figures: bool) -> list[Proposal]:
@@ -51,7 +51,9 @@ def propose(entity: Entity, entities: Mapping[str, Entity], *, figures: bool) ->
     coded = list(_by_code(entity, traits))
     proposals = [*details[:1], *described, *_chain(entity, traits, entities), *coded, *details[1:]]
     if not described:
-        unasked = [each for each in traits if not (coded and (each.exclusive or each.role is Role.CODE))]
+        unasked = [
+            each for each in traits if not (coded and (each.exclusive or each.role is Role.CODE))
+        ]
         proposals = _with_confirmation(entity, unasked, proposals)
     if sum(len(each.dependents) for each in details) < _MOST_QUANTITIES:
         roles = (Role.MEASURE, Role.FIGURE) if figures else (Role.MEASURE,)
@@ -85,7 +87,7 @@ def _details(entity: Entity, columns: Sequence[Column]) -> list[Proposal]:
         if naming := _naming(entity, column):
             group = groups.setdefault((naming, _kinds(entity, naming, column)), [])
             # A row with one blank is lost to the whole fact.
-            fits = entity.sample.filled(_names([*naming, *group, column])) >= _FILLED
+            fits = entity.sample.filled(names_of([*naming, *group, column])) >= _FILLED
             if fits and len(group) < _MOST_DEPENDENTS:
                 group.append(column)
     proposals = [
@@ -194,7 +196,7 @@ def _chain(
         if ends and (naming := _naming(entity, link)):
             end = ends[0]
             kinds = (*YES_OR_NO, *_kinds(entity, naming, end)) if link.exclusive else YES_OR_NO
-            yield Proposal(entity, naming, (link,), kinds, onward=end)
+            yield Proposal(entity, naming, (link,), kinds, end, confirms=not link.exclusive)
             return
 
 
@@ -211,15 +213,14 @@ def _subsets(columns: Sequence[Column], most: int) -> Iterator[tuple[Column, ...
 
 
 def _holds(entity: Entity, determinants: Sequence[Column], dependent: Column, share: float) -> bool:
-    sample, names = entity.sample, _names(determinants)
-    return sample.filled([*names, dependent.name]) >= _FILLED and sample.holds(
-        names, dependent.name, share
-    )
+    sample, names = entity.sample, names_of(determinants)
+    is_filled = sample.filled([*names, dependent.name]) >= _FILLED
+    return is_filled and sample.holds(names, dependent.name, share)
 
 
 def _is_key(entity: Entity, columns: Sequence[Column]) -> bool:
     """Rows with no name are known by their key, if it is one by design: the World Cup of 1930."""
-    names = _names(columns)
+    names = names_of(columns)
     is_designed = any(each.role is Role.LINK or each.type == "year" for each in columns)
     return is_designed and entity.sample.filled(names) == 1 and entity.sample.holds(names, None, 1)
 
@@ -246,5 +247,5 @@ def _length(entity: Entity, column: Column) -> int:
     return max(len(str(value).removesuffix(".0")) for value in entity.sample.values(column.name))
 
 
-def _names(columns: Sequence[Column]) -> list[str]:
-    return [each.name for each in columns]
+def names_of(columns: Sequence[Column]) -> list[str]:
+    return [name for column in columns for name in column.names]

@@ -11,9 +11,9 @@ from anyascii import anyascii
 
 from pytest_erbench.data.database import quote
 from pytest_erbench.data.discovery.columns import Column, listed_values
-from pytest_erbench.data.discovery.dependencies import Proposal
+from pytest_erbench.data.discovery.dependencies import Proposal, names_of
 from pytest_erbench.data.discovery.entities import Entity
-from pytest_erbench.data.discovery.phrasing import describe, noun_of, phrase_of
+from pytest_erbench.data.discovery.phrasing import describe, indefinite, noun_of, phrase_of
 from pytest_erbench.data.fd import quote_name
 
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
@@ -60,10 +60,10 @@ def draft_facts(proposals: Sequence[Proposal], entities: Mapping[str, Entity]) -
         facts.append(
             DraftFact(
                 fact_name(f"{entity.noun} {topic}", facts),
-                write_fd(entity.table.name, *([each.name for each in step] for step in steps)),
+                write_fd(entity.table.name, *map(names_of, steps)),
                 proposal.kinds,
                 settings={"where": where} if where else {},
-                templates=_templates(proposal),
+                templates=_templates(proposal, entities),
             )
         )
     return facts
@@ -113,16 +113,18 @@ def _settings(column: Column, entity: Entity) -> dict[str, object]:
     return settings
 
 
-def _templates(proposal: Proposal) -> dict[str, str]:
-    """The default wording would hide the dependent, and then miss it in the explanation."""
+def _templates(proposal: Proposal, entities: Mapping[str, Entity]) -> dict[str, str]:
+    """The default wording asks for "the" dependent, of which there may be several."""
     if not proposal.confirms:
         return {}
-    noun = str(proposal.entity.noun)
-    described = describe(proposal.entity, proposal.determinants + proposal.dependents)
-    article = "an" if re.match(r"[aeio]|u(?![nst][aeiou])", noun, re.IGNORECASE) else "a"
+    entity, (dependent,) = proposal.entity, proposal.dependents
+    onward = None
+    if proposal.onward and dependent.link:
+        onward = (entities[dependent.link.table], proposal.onward)
+    described = describe(entity, proposal.determinants, dependent, onward)
     return {
-        "binary": f"Is there {article} {noun} {described}?",
-        "negated": f"Is it true that there is no {noun} {described}?",
+        "binary": f"Is there {indefinite(str(entity.noun))} {described}?",
+        "negated": f"Is it true that there is no {entity.noun} {described}?",
     }
 
 

@@ -111,7 +111,12 @@ class Survey:
         else:
             kind = infer_type(noun.head, spread(values), self._types).name
         return Column(
-            name, Name.of(name), Role.LABEL, kind, exclusive=True, placeholders=find_placeholders(values)
+            name,
+            Name.of(name),
+            Role.LABEL,
+            kind,
+            exclusive=True,
+            placeholders=find_placeholders(values),
         )
 
     def _drop_records_of_people(self, links: Mapping[str, tuple[ForeignKey, ...]]) -> None:
@@ -137,7 +142,7 @@ class Survey:
             keys = [key for key in links if name in key.columns]
             if not keys:
                 column = read_column(name, values, entity.noun, self._types)
-            elif len(keys) == 1 and name == keys[0].columns[-1] and len(set(values)) > 1:
+            elif name == keys[0].columns[-1] and len(set(values)) > 1 and _is_apart(keys[0], links):
                 column = self._link(entity, keys[0])
             else:
                 continue
@@ -168,3 +173,8 @@ class Survey:
 
 def _is_internal(table: str) -> bool:
     return table_noun(table).is_a("internal_tables")
+
+
+def _is_apart(key: ForeignKey, keys: tuple[ForeignKey, ...]) -> bool:
+    """Whether no other key shares a column with it, so that its columns say which is meant."""
+    return all(other == key or set(other.columns).isdisjoint(key.columns) for other in keys)

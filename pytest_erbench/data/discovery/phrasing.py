@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from pytest_erbench.data.discovery.columns import Column, Role, lies_within, place_size
@@ -25,7 +26,9 @@ def noun_of(column: Column, entity: Entity) -> str:
         words = words.without(entity.noun.words) or words
     if column.role is Role.TIME and not {"year", "yr", "date"} & set(words.words):
         return f"{words} {column.type}"
-    if column.role is Role.CODE and not (words.mentions("codes") or words.mentions("standard_codes")):
+    if column.role is Role.CODE and not (
+        words.mentions("codes") or words.mentions("standard_codes")
+    ):
         return f"{words} code"
     return str(words if column.tolerance is not None else words.singular())
 
@@ -33,7 +36,7 @@ def noun_of(column: Column, entity: Entity) -> str:
 def phrase_of(column: Column, entity: Entity) -> str:
     noun = noun_of(column, entity)
     if column.role is Role.LABEL and len(entity.label) == 1:
-        return "titled “{}”" if column.type == "title" else "named {}"
+        return 'titled "{}"' if column.type == "title" else "named {}"
     preposition = "on" if column.type == "date" else "in"
     if event := _event(column, entity):
         return f"{event} {preposition} {{}}"
@@ -65,12 +68,41 @@ def _aspect(column: Column) -> str:
     return "place" if column.words.head == "birthplace" else column.words.head
 
 
-def describe(entity: Entity, columns: Sequence[Column]) -> str:
-    """Template text that follows the noun: titled “{Name}” on the album {AlbumId}."""
-    phrases = [
-        phrase_of(column, entity).replace("{}", f"{{{quote_name(column.name)}}}")
-        for column in sorted(columns, key=lambda each: (each not in entity.label, place_size(each.words)))
-    ]
+def describe(
+    entity: Entity,
+    determinants: Sequence[Column],
+    dependent: Column,
+    onward: tuple[Entity, Column] | None,
+) -> str:
+    """Template text to follow the noun: titled "{Name}" on an album by {ArtistId}."""
+    columns = [*determinants] if onward else [*determinants, dependent]
+    columns.sort(key=lambda each: (each not in entity.label, place_size(each.words)))
+    phrases = [_filled(phrase_of(each, entity), each.name) for each in columns]
+    if onward:
+        phrases.append(_through(entity, dependent, *onward))
+    if entity.label[1:]:
+        phrases[:2] = ["named " + " ".join(_filled("{}", each.name) for each in entity.label)]
     clauses = [each for each in phrases if each.startswith(("whose ", "that "))]
     plain = [each for each in phrases if each not in clauses]
-    return " ".join([*plain, " and ".join(clauses)]).strip()
+    # "in Austin, Texas", not "in Austin in Texas"
+    text = re.sub(r"(\bin \{[^{}]+\}) in (?=\{)", r"\1, ", " ".join(plain))
+    return f"{text} {' and '.join(clauses)}".strip()
+
+
+def indefinite(noun: str) -> str:
+    return f"{'an' if re.match('[aeio]|u(?![nst][aeiou])', noun.lower()) else 'a'} {noun}"
+
+
+def _through(entity: Entity, link: Column, target: Entity, end: Column) -> str:
+    """The link's phrase, with its value described and not named."""
+    noun = noun_of(link, entity)
+    is_shadowed = entity.table.find(end.name) is not None
+    value = _filled(phrase_of(end, target), f"{link.name}.{end.name}" if is_shadowed else end.name)
+    phrase = phrase_of(link, entity).replace(f"the {noun} ", "")
+    return ("with {}" if phrase.startswith("whose ") else phrase).replace(
+        "{}", f"{indefinite(noun)} {value}"
+    )
+
+
+def _filled(phrase: str, field: str) -> str:
+    return phrase.replace("{}", f"{{{quote_name(field)}}}")

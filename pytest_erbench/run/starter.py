@@ -1,0 +1,106 @@
+"""A first annotations file for a database: the inferred facts, each with a question it gives."""
+
+from __future__ import annotations
+
+import contextlib
+import textwrap
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pytest_erbench.data.annotations import parse_annotations
+from pytest_erbench.data.database import open_database
+from pytest_erbench.data.discovery import discover
+from pytest_erbench.data.fd import quote_name
+from pytest_erbench.data.schema import Schema, read_schema
+from pytest_erbench.data.storage import find_annotations
+from pytest_erbench.data.suite import Suite
+from pytest_erbench.errors import ErbenchError
+from pytest_erbench.questions.generate import Selection, generate
+from pytest_erbench.questions.question import Question
+from pytest_erbench.run.extensions import Extensions
+
+_PREFACE = """\
+Inferred by `erbench init`. Delete the facts that a model could not know, improve the nouns and
+phrases, then run `erbench check`.
+
+  fd         "table: a, b -> c" says that a and b fix c; a further arrow follows a foreign key
+  kinds      binary, negated, claim, two-choice, multiple-choice, open
+  exclusive  false where other values may be true too. Take it out where a row can have only
+             one, and add kinds: claim, two-choice and open all need that.
+  complete   add `complete = true` to a table that lists all there is, to also ask about
+             things that do not exist"""
+_WIDTH = 98
+_MOST_TABLES_SHOWN = 30
+
+
+@dataclass(frozen=True)
+class Starter:
+    toml: str
+    samples: dict[str, str]  # a question for each fact
+    notes: list[str]
+
+
+def starter_annotations(path: Path, extensions: Extensions) -> Starter:
+    with contextlib.closing(open_database(path)) as db:
+        if stored := find_annotations(path, db):
+            raise ErbenchError(
+                f"{stored.source} already holds annotations, and a file would hide them. "
+                f"`erbench annotate {path}` shows them."
+            )
+        found = discover(db, path.stem, extensions.types)
+        if not found.has_rows:
+            raise ErbenchError(f"{path}: {'; '.join(found.notes)}. Fill a table first.")
+        annotations = parse_annotations(found.toml, f"{path} (inferred)")
+        samples = {}
+        for name, fact in annotations.facts.items():
+            alone = Suite(path, db, replace(annotations, facts={name: fact}), extensions.types)
+            samples[name] = _sample(alone, extensions)
+        paragraphs = [_PREFACE, *(textwrap.fill(f"Note: {note}.", _WIDTH) for note in found.notes)]
+        if not samples:
+            paragraphs.append(_how_to_begin(read_schema(db)))
+    remarks = {name: textwrap.fill(text, _WIDTH) for name, text in samples.items()}
+    return Starter(found.commented("\n\n".join(paragraphs), remarks), samples, found.notes)
+
+
+def _sample(suite: Suite, extensions: Extensions) -> str:
+    """A question of the first kind that gives one, with its answer."""
+    (fact,) = suite.facts.values()
+    problem = ""
+    for kind in fact.kinds or ():
+        selection = Selection(kinds=(kind,), sample=1)
+        try:
+            generated = generate(suite, selection, extensions.kinds, extensions.filters)
+        except ErbenchError as error:
+            problem = str(error)
+        else:
+            return _printable(_shown(generated.questions[0]))
+    return _printable(problem)
+
+
+def _shown(question: Question) -> str:
+    if question.kind == "extraction":
+        return f"Fill in {', '.join(question.expected)} from each document."
+    options = "".join(f" ({n}) {option}" for n, option in enumerate(question.options, start=1))
+    keywords = ", ".join(
+        each.value for each in question.keywords if each.value != question.expected
+    )
+    return f"{question.question}{options} -> {question.expected}" + (keywords and f" ({keywords})")
+
+
+def _how_to_begin(schema: Schema) -> str:
+    tables = (
+        textwrap.fill(
+            f"{quote_name(table.name)}: {', '.join(map(quote_name, table.columns))}",
+            _WIDTH,
+            initial_indent="  ",
+            subsequent_indent="    ",
+        )
+        for table in list(schema.tables.values())[:_MOST_TABLES_SHOWN]
+    )
+    example = ["Write a fact at the end of this file, like so:", "", "  [facts.capital]"]
+    example += ["  fd = 'countries: name -> capital'", "", "The tables and their columns:", ""]
+    return "\n".join([*example, *tables])
+
+
+def _printable(text: str) -> str:
+    return " ".join("".join(each if each.isprintable() else " " for each in text).split())
