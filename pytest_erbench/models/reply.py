@@ -8,6 +8,8 @@ from typing import Any
 
 Message = Mapping[str, Any]
 
+KEPT_TOKENS = 16  # how many of a reply's first tokens keep their logprobs
+
 
 @dataclass(frozen=True, slots=True)
 class Request:

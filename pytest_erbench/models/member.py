@@ -1,0 +1,97 @@
+"""One model as a pool holds it: its provider, its cache keys and what a report says of it."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import threading
+from collections.abc import Mapping
+from dataclasses import asdict
+from urllib.parse import urlsplit
+
+from pytest_erbench.models.info import ModelInfo
+from pytest_erbench.models.provider import Progress, Provider, Standalone
+from pytest_erbench.models.providers.function import FunctionProvider
+from pytest_erbench.models.reply import Request
+from pytest_erbench.models.secrets import masked
+from pytest_erbench.models.spec import Model
+
+# Every other option, present or future, is part of the cache key.
+_NOT_IN_KEY = ("api_key_env", "input_price", "output_price", "timeout", "retries", "rpm", "cache")
+_SAMPLING = ("temperature", "max_tokens", "extra_body")
+
+
+class Member:
+    def __init__(
+        self, model: Model, providers: Mapping[str, type[Provider]], concurrency: int | None
+    ) -> None:
+        self.label, self.spec, self.options = model.label, model.spec, model.options
+        self.provider: Provider = (
+            FunctionProvider(model.name, model.options, model.function)
+            if model.function is not None
+            else providers[model.provider](model.name, model.options)
+        )
+        self.concurrency = concurrency or self.provider.concurrency
+        self.cached = self.provider.cache if self.options.cache is None else self.options.cache
+        self.repairs: dict[str, str | None] = {}
+        self.turn = threading.RLock()  # held during a call that is made in place
+        self.opened = False
+        self._identity: bytes | None = None
+
+    @property
+    def called_in_place(self) -> bool:
+        """Whether it runs on the asking thread, as code that is not thread-safe needs."""
+        paced = self.options.timeout or self.options.rpm or self.options.retries
+        return isinstance(self.provider, FunctionProvider) and self.concurrency == 1 and not paced
+
+    @property
+    def prepared(self) -> bool:
+        return self._identity is not None
+
+    def prepare(self, progress: Progress) -> None:
+        self.provider.prepare(progress)
+        options = {k: v for k, v in asdict(self.options).items() if k not in _NOT_IN_KEY}
+        if isinstance(self.provider, Standalone):
+            # Its settings have the endpoint, less a password that may change and less the query.
+            options["base_url"] = urlsplit(self.options.base_url or "").query or None
+        given = {key: value for key, value in options.items() if value is not None}
+        identity = [self.spec, self.provider.revision, given, self._settings()]
+        self._identity = json.dumps(identity, sort_keys=True).encode()
+
+    def key(self, request: Request) -> bytes:
+        assert self._identity is not None
+        asked = [request.messages, request.repeat, request.temperature, request.logprobs]
+        return hashlib.sha256(self._identity + json.dumps(asked, default=dict).encode()).digest()
+
+    def info(self) -> ModelInfo:
+        settings = self._settings()
+        for name, stand_in in self.repairs.items():
+            value = settings.pop(name, None)
+            settings[stand_in or name] = value if stand_in else None
+        return ModelInfo(
+            label=self.label,
+            spec=self.spec,
+            revision=self.provider.revision,
+            settings=masked(settings),
+            input_price=self.options.input_price,
+            output_price=self.options.output_price,
+        )
+
+    def notes(self) -> list[str]:
+        notes = [
+            f"{self.label}: the server refused {name}, so "
+            + (f"{stand_in} was sent instead" if stand_in else "it was left out")
+            for name, stand_in in self.repairs.items()
+        ]
+        if idle := [name for name in self._given() if name not in self._settings()]:
+            notes.append(f"{self.label}: this kind of model takes no {' or '.join(idle)}")
+        return notes
+
+    def _settings(self) -> dict[str, object]:
+        if isinstance(self.provider, Standalone):
+            return self.provider.settings()
+        return {} if isinstance(self.provider, FunctionProvider) else self._given()
+
+    def _given(self) -> dict[str, object]:
+        values = {name: getattr(self.options, name) for name in _SAMPLING}
+        return {name: value for name, value in values.items() if value is not None}

@@ -1,0 +1,188 @@
+"""Finds a model's files, downloading them once, and keeps its converted weights."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pytest_erbench.errors import ErbenchError
+from pytest_erbench.models.provider import Progress
+from pytest_erbench.models.receipt import describe
+
+_CONVERSION = 1  # raised when conversion changes, so that older results are not used
+_READY = "model.bin"  # CTranslate2's format
+_SINGLE, _INDEX = "model.safetensors", "model.safetensors.index.json"
+_SMALL_FILES = (
+    "config.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "generation_config.json",
+    "chat_template.jinja",
+)
+_VOCABULARIES = ("vocabulary.json", "vocabulary.txt")
+_LLAMA_FAMILY = ("llama", "mistral", "qwen2")
+_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+HOW_TO_SERVE = (
+    "Serve it with Ollama, llama.cpp or vLLM and pass --erbench-model NAME --erbench-base-url URL, "
+    "or convert it with ct2-transformers-converter and name the folder."
+)
+
+
+def locate(name: str, progress: Progress) -> Path:
+    """The folder of the model `name`, which is that folder itself or an id on the hub."""
+    folder = Path(name).expanduser().absolute()
+    if not folder.is_dir():
+        if not _HUB_ID.fullmatch(name) or folder.exists():
+            raise ErbenchError(
+                f"local:{name} is neither a folder nor a Hugging Face id such as "
+                "HuggingFaceTB/SmolLM2-360M-Instruct"
+            )
+        folder = _from_hub(name, progress)
+    if not (folder / _READY).exists():
+        _check_architecture(name, folder)
+    if not _has_weights(folder):
+        raise ErbenchError(f"local:{name} lacks its weights in safetensors files. {HOW_TO_SERVE}")
+    if not (folder / "tokenizer.json").exists():
+        raise ErbenchError(
+            f"local:{name} has no tokenizer.json. Copy it and tokenizer_config.json there from "
+            "the original model."
+        )
+    return folder
+
+
+def digest(folder: Path) -> str:
+    """Names the weights and all else that shapes replies. Times and sizes could deceive."""
+    total = hashlib.sha256()
+    small = [folder / name for name in (*_SMALL_FILES, *_VOCABULARIES)]
+    for path in filter(Path.exists, [*small, *weight_files(folder)]):
+        total.update(path.name.encode())
+        try:
+            with path.open("rb") as file:
+                while chunk := file.read(1 << 20):
+                    total.update(chunk)
+        except OSError as error:
+            raise ErbenchError(f"cannot read {path}: {error.strerror}") from error
+    return total.hexdigest()[:16]
+
+
+def converted(name: str, source: Path, digest: str, progress: Progress) -> Path:
+    """The folder with the weights in CTranslate2's format. It appears whole or not at all."""
+    if (source / _READY).exists():
+        return source
+    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute()
+    target = home / "pytest-erbench" / "models" / f"{digest}-{_CONVERSION}"
+    if (target / _READY).exists():
+        return target
+    progress(f"converting {name} to 8-bit weights, once, into {target}")
+    from pytest_erbench.models.providers.local.convert import convert
+
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix="partial-") as scratch:
+            (draft := Path(scratch, "model")).mkdir()
+            convert(source, draft)
+            draft.rename(target)
+    except OSError as error:
+        if not (target / _READY).exists():  # or else another run was faster
+            raise ErbenchError(
+                f"cannot write {target}: {error.strerror}. XDG_CACHE_HOME names another place."
+            ) from error
+    except (KeyError, ValueError, TypeError) as error:
+        raise ErbenchError(
+            f"cannot convert local:{name}, which is damaged or of an unknown layout "
+            f"({describe(error)}). {HOW_TO_SERVE}"
+        ) from error
+    return target
+
+
+def weight_files(folder: Path) -> list[Path]:
+    for name in (_READY, _SINGLE):
+        if (folder / name).exists():
+            return [folder / name]
+    shards = read_json(folder / _INDEX).get("weight_map", {}).values()
+    return [folder / Path(name).name for name in sorted(set(shards))]
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """The object in a file of settings, which is empty if there is no such file."""
+    try:
+        found = json.loads(path.read_bytes()) if path.exists() else {}
+    except (OSError, ValueError) as error:
+        raise ErbenchError(f"cannot read {path}: {error}") from error
+    if not isinstance(found, dict):
+        raise ErbenchError(f"cannot read {path}: it holds no JSON object")
+    return found
+
+
+def special_tokens(folder: Path) -> dict[str, str]:
+    # A folder in CTranslate2's format has them in its config.json.
+    settings = read_json(folder / "config.json") | read_json(folder / "tokenizer_config.json")
+    tokens = {name: settings.get(name) for name in ("bos_token", "eos_token", "unk_token")}
+    return {k: v["content"] if isinstance(v, dict) else v for k, v in tokens.items() if v}
+
+
+def _has_weights(folder: Path) -> bool:
+    files = weight_files(folder)
+    return bool(files) and all(map(Path.exists, files))
+
+
+def _check_architecture(name: str, folder: Path) -> None:
+    config = read_json(folder / "config.json")
+    if not config:
+        raise ErbenchError(f"local:{name} has no config.json, so it is no model that can run here")
+    kind = config.get("model_type")
+    if kind not in _LLAMA_FAMILY or "quantization_config" in config:
+        quantized = "quantized " if "quantization_config" in config else ""
+        raise ErbenchError(
+            f"local:{name} has the {quantized}architecture {kind!r}, and only the Llama family "
+            f"({', '.join(_LLAMA_FAMILY)}) is converted here. {HOW_TO_SERVE}"
+        )
+
+
+def _from_hub(name: str, progress: Progress) -> Path:
+    import huggingface_hub as hub
+    from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
+
+    def fetch(file: str, revision: str) -> bool:
+        try:
+            hub.hf_hub_download(name, file, revision=revision)
+        except LocalEntryNotFoundError:  # no connection, which says nothing about the file
+            raise
+        except EntryNotFoundError:
+            return False
+        return True
+
+    with suppress(ValueError):  # a malformed id, which the download explains
+        known = hub.try_to_load_from_cache(name, "tokenizer.json")
+        if isinstance(known, str) and _has_weights(Path(known).parent):
+            return Path(known).parent
+    progress(f"downloading {name} from the Hugging Face hub, once")
+    try:
+        folder = Path(hub.hf_hub_download(name, "config.json")).parent
+        commit = folder.name
+        if "model_type" in read_json(folder / "config.json"):
+            _check_architecture(name, folder)  # before gigabytes are fetched in vain
+            wanted, weights = _SMALL_FILES[1:], (_SINGLE, _INDEX)
+        else:
+            wanted, weights = (*_SMALL_FILES[1:], *_VOCABULARIES), (_READY,)
+        for file in wanted:
+            fetch(file, commit)
+        # The weights come last, so that having them means having everything.
+        progress(f"downloading the weights of {name}")
+        if any(fetch(file, commit) for file in weights):
+            for shard in weight_files(folder):
+                fetch(shard.name, commit)
+    except ErbenchError:
+        raise
+    except Exception as error:  # the hub's errors and its HTTP library's have no common base
+        raise ErbenchError(
+            f"cannot download local:{name}, and there is no such folder. Check the name and the "
+            f"connection; a gated model needs HF_TOKEN. ({describe(error)})"
+        ) from error
+    return folder

@@ -1,0 +1,56 @@
+"""Whatever a provider returns or raises becomes a reply that is safe to pass on."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from pytest_erbench.errors import ErbenchError
+from pytest_erbench.models.failures import Fatal, Transient
+from pytest_erbench.models.reply import Reply, Token
+from pytest_erbench.models.secrets import scrub
+
+_LONGEST_ERROR = 500
+_LINE_BREAKS = re.compile("\r\n?|[\x0b\x0c\x85]")
+_CONTROLS = re.compile("\x1b\\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
+
+
+def clean(text: str) -> str:
+    """Text that UTF-8, XML and a terminal all take: no lone surrogate, no control character."""
+    if not text.isascii():
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return _CONTROLS.sub("", _LINE_BREAKS.sub("\n", text))
+
+
+def received(value: object, latency: float) -> Reply:
+    if isinstance(value, str):
+        return Reply(text=clean(value), latency=latency)
+    if not isinstance(value, Reply):
+        kind = "None" if value is None else f"a value of type {type(value).__name__}"
+        return Reply(error=f"the model returned {kind}, not text")
+    if not isinstance(value.text, str):
+        return received(value.text, latency)
+    return replace(
+        value,
+        text=clean(value.text),
+        error=value.error and _one_line(value.error),
+        finish_reason=value.finish_reason and clean(value.finish_reason),
+        served_by=value.served_by and clean(value.served_by),
+        latency=latency,
+        tokens=tuple(
+            Token(clean(token.text), token.logprob, {clean(k): v for k, v in token.top.items()})
+            for token in value.tokens
+        ),
+    )
+
+
+def describe(failure: BaseException) -> str:
+    """One line about an exception, with no secret in it."""
+    if isinstance(failure, ErbenchError | Fatal | Transient):
+        return _one_line(str(failure))
+    return _one_line(f"{type(failure).__name__}: {failure}".removesuffix(": "))
+
+
+def _one_line(message: str) -> str:
+    line = " ".join(scrub(clean(message)).split())  # scrubbed first: a cut could split a key
+    return line if len(line) <= _LONGEST_ERROR else f"{line[:_LONGEST_ERROR]}..."
