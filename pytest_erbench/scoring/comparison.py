@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import functools
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from pytest_erbench import stats
 from pytest_erbench.grading.result import Result
 from pytest_erbench.scoring.check import Check, count
-from pytest_erbench.scoring.metrics import entity_of, mark_of, mean
+from pytest_erbench.scoring.metrics import Mark, Tally, entity_of, mark_of, mean
 from pytest_erbench.scoring.pairing import Pair, pair
 from pytest_erbench.scoring.rules import DECIMALS, show_beside
 from pytest_erbench.scoring.run import Run
@@ -65,7 +66,6 @@ class Comparison:
     changed: int
     unpaired: int
     dropped: int
-    tests: int
     changes: Sequence[Change]
     flips: Sequence[Flip]  # the worse first
     differences: Sequence[str]  # in prompts and settings
@@ -74,20 +74,23 @@ class Comparison:
 def compare(baseline: Run, old_label: str, run: Run, label: str, margin: float) -> Comparison:
     """Errors of the candidate count as wrong answers."""
     pairing = pair(baseline.by_model()[old_label], run.by_model()[label])
-    changes, tests = _changes(pairing.pairs, margin)
+    steps = [_Step.of(*each) for each in pairing.pairs]
+    by_kind = defaultdict(list)
+    for (_, after), step in zip(pairing.pairs, steps, strict=True):
+        by_kind[after.question.kind].append(step)
+    flips = _flips(pairing.pairs, steps)
     old, new = baseline.info(old_label), run.info(label)
     return Comparison(
         model=label,
         baseline_model=old_label,
         paired=len(pairing.pairs),
-        entities=len({entity_of(after.question) for _, after in pairing.pairs}),
-        kinds=sorted({after.question.kind for _, after in pairing.pairs}),
+        entities=len({step.entity for step in steps}),
+        kinds=sorted(by_kind),
         changed=pairing.changed,
         unpaired=pairing.unpaired,
         dropped=pairing.dropped,
-        tests=tests,
-        changes=changes,
-        flips=sorted(_flips(pairing.pairs), key=lambda f: (not f.worse, f.after.question.id)),
+        changes=_changes(by_kind, margin),
+        flips=sorted(flips, key=lambda flip: (not flip.worse, flip.after.question.id)),
         differences=[
             *differing(baseline.conditions, run.conditions),
             *differing({"revision": old.revision}, {"revision": new.revision}),
@@ -111,7 +114,7 @@ def check_comparison(comparison: Comparison, margin: float, detect: float | None
             f"too little overlap: {paired:,} of {count(asked, 'question')} pair with the baseline, "
             "and half must. Use its database, kinds, seed and sample, or record a new one",
         )
-    if 0.5**comparison.entities * comparison.tests > stats.ALPHA:
+    if 0.5**comparison.entities * len(changes) > stats.ALPHA:
         return Check(
             "baseline",
             "inconclusive",
@@ -141,12 +144,7 @@ def show_p(p: float) -> str:
 
 def differences(pairs: Iterable[Pair], metric: str) -> stats.Clusters:
     """After minus before, by entity."""
-    return stats.cluster(
-        (entity_of(new.question), after - before)
-        for old, new in pairs
-        if (before := mark_of(old).values.get(metric)) is not None
-        and (after := mark_of(new).values.get(metric)) is not None
-    )
+    return _tally(_Step.of(*each) for each in pairs).clusters(metric)
 
 
 def differing(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[str]:
@@ -160,49 +158,57 @@ def differing(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[s
             yield f"{key}: {old} -> {new}"
 
 
-def _changes(pairs: Sequence[Pair], margin: float) -> tuple[list[Change], int]:
-    by_kind = defaultdict(list)
-    for each in pairs:
-        by_kind[each[1].question.kind].append(each)
+class _Step(NamedTuple):
+    """One question's way from one mark to another."""
+
+    entity: Hashable
+    before: Mark
+    after: Mark
+
+    @classmethod
+    def of(cls, before: Result, after: Result) -> _Step:
+        return cls(entity_of(after.question), mark_of(before), mark_of(after))
+
+
+@functools.lru_cache(maxsize=4096)
+def _minus(after: Mark, before: Mark) -> Mark:
+    shared = after.values.keys() & before.values.keys()
+    return Mark({name: after.values[name] - before.values[name] for name in shared})
+
+
+def _tally(steps: Iterable[_Step]) -> Tally:
+    return Tally((entity, _minus(after, before)) for entity, before, after in steps)
+
+
+def _changes(by_kind: Mapping[str, list[_Step]], margin: float) -> list[Change]:
+    everything = [step for steps in by_kind.values() for step in steps]
     # A lone kind is "all" over again, and a test more would cost power.
-    scopes = [("all", pairs), *(sorted(by_kind.items()) if len(by_kind) > 1 else ())]
+    scopes = [("all", everything), *(sorted(by_kind.items()) if len(by_kind) > 1 else ())]
     tests = []
-    for kind, members in scopes:
-        old, new = (Counter(mark_of(each[side]) for each in members) for side in (0, 1))
-        for metric in _WORSE:
-            clusters = differences(members, metric)
+    for kind, steps in scopes:
+        tally = _tally(steps)
+        old, new = Counter(step.before for step in steps), Counter(step.after for step in steps)
+        for metric, worse in _WORSE.items():
+            clusters = tally.clusters(metric)
             if found := stats.estimate_difference(clusters):
-                tests.append((kind, metric, mean(old, metric), mean(new, metric), found, clusters))
-    p_values = stats.holm(
-        [
-            stats.sign_flip_p(clusters if _WORSE[metric] > 0 else stats.negated(clusters))
-            for _, metric, *_, clusters in tests
-        ]
-    )
-    changes = [
-        Change(
-            kind,
-            metric,
-            before or 0.0,
-            after or 0.0,
-            found,
-            p,
-            max(stats.detectable(clusters, len(tests)), margin),
-            regressed=p <= stats.ALPHA and round(_WORSE[metric] * found.value, DECIMALS) > margin,
+                levels = mean(old, metric) or 0.0, mean(new, metric) or 0.0
+                drops = clusters if worse > 0 else stats.negated(clusters)
+                tests.append((functools.partial(Change, kind, metric, *levels, found), drops))
+    p_values = stats.holm([stats.sign_flip_p(drops) for _, drops in tests])
+    return [
+        change(
+            p=p,
+            detectable=max(stats.detectable(drops, len(tests)), margin),
+            regressed=p <= stats.ALPHA and round(stats.mean_and_error(drops)[0], DECIMALS) > margin,
         )
-        for (kind, metric, before, after, found, clusters), p in zip(tests, p_values, strict=True)
+        for (change, drops), p in zip(tests, p_values, strict=True)
     ]
-    return changes, len(tests)
 
 
-def _flips(pairs: Iterable[Pair]) -> Iterator[Flip]:
-    for old, new in pairs:
-        before, after = mark_of(old), mark_of(new)
-        if before is after:
-            continue
-        drops = (
-            worse * (after.values.get(metric, 0) - before.values.get(metric, 0))
-            for metric, worse in _WORSE.items()
-        )
-        if drop := next(filter(None, drops), None):
-            yield Flip(old, new, drop > 0)
+def _flips(pairs: Sequence[Pair], steps: Sequence[_Step]) -> Iterator[Flip]:
+    for (old, new), (_, before, after) in zip(pairs, steps, strict=True):
+        if before is not after:
+            moved = _minus(after, before).values
+            drops = (worse * moved.get(metric, 0) for metric, worse in _WORSE.items())
+            if drop := next(filter(None, drops), None):
+                yield Flip(old, new, drop > 0)

@@ -82,13 +82,27 @@ def entity_of(question: Question) -> Hashable:
     return question.database, question.entity or question.id or question.question
 
 
+class Tally:
+    """Marks, gathered by entity. Entities with the same marks are summed up once."""
+
+    def __init__(self, marks: Iterable[tuple[Hashable, Mark]]) -> None:
+        by_entity = defaultdict(list)
+        for entity, each in marks:
+            by_entity[entity].append(each)
+        self._patterns = Counter(map(tuple, by_entity.values()))
+
+    def clusters(self, name: str) -> stats.Clusters:
+        clusters: dict[tuple[float, float], int] = defaultdict(int)
+        for marks, times in self._patterns.items():
+            if values := [each.values[name] for each in marks if name in each.values]:
+                clusters[math.fsum(values), len(values)] += times
+        return clusters
+
+
 def measure(results: Iterable[Result], names: Sequence[str]) -> dict[str, Estimate | None]:
     """Each metric with its interval, or None where it has nothing to count."""
-    by_entity = defaultdict(list)
-    for result in results:
-        by_entity[entity_of(result.question)].append(mark_of(result))
-    patterns = Counter(map(tuple, by_entity.values()))
-    return {name: _estimate(patterns, name) for name in names}
+    tally = Tally((entity_of(result.question), mark_of(result)) for result in results)
+    return {name: _estimate(tally.clusters(name), name) for name in names}
 
 
 def mean(marks: Mapping[Mark, int], name: str) -> float | None:
@@ -98,11 +112,7 @@ def mean(marks: Mapping[Mark, int], name: str) -> float | None:
     return math.fsum(value * times for value, times in counted) / n if n else None
 
 
-def _estimate(patterns: Mapping[tuple[Mark, ...], int], name: str) -> Estimate | None:
-    clusters: dict[tuple[float, float], int] = defaultdict(int)
-    for marks, times in patterns.items():
-        if values := [each.values[name] for each in marks if name in each.values]:
-            clusters[math.fsum(values), len(values)] += times
+def _estimate(clusters: stats.Clusters, name: str) -> Estimate | None:
     if name != "penalised":
         return stats.estimate(clusters)
     # This one runs from -1 to 1, so its interval is found at half the scale.

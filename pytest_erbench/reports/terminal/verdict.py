@@ -52,10 +52,14 @@ def comparison(found: Comparison, page: Page) -> Iterator[Line]:
         if page.verbose <= 0 and len(difference) > _LONGEST:
             difference = f"{difference[:_LONGEST]} ... (-v shows all)"
         yield from page.prose(page.cause(difference), "differs: ", "yellow")
-    if found.changes:
+    shown = [
+        each for each in found.changes if page.verbose > 0 or each.kind == "all" or each.regressed
+    ]
+    if shown:
         header = ("", "before", "after", "change", "95%", "p", "detectable", "")
-        for line in page.table(header, [_cells(change) for change in found.changes]):
+        for line in page.table(header, [_cells(change) for change in shown]):
             yield Line(line.text.rstrip(), "red" if line.text.endswith("worse") else line.style)
+        yield from page.rest(found.changes, len(shown))
     if found.flips:
         worse = sum(flip.worse for flip in found.flips)
         better = len(found.flips) - worse

@@ -1,0 +1,148 @@
+import json
+import os
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from pytest_erbench.errors import ErbenchError
+from pytest_erbench.models.info import ModelInfo
+from pytest_erbench.models.reply import Reply
+from pytest_erbench.reports.files import check_writable, write_atomically
+from pytest_erbench.reports.json_report import read_run, render, to_json
+from pytest_erbench.run.baseline import load_assessment
+from pytest_erbench.scoring.assessment import assess
+from pytest_erbench.values import BUILTIN_TYPES
+from support.runs import cached, gate, result, results, run, save
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "report.json"
+
+
+def edit(path, change):
+    report = json.loads(path.read_text())
+    change(report)
+    path.write_text(json.dumps(report))
+
+
+def test_the_report_has_its_fixed_shape():
+    assessment = assess(run("++-?!", results("+", "claim", named=[])), gate("max errors=1"))
+    report = json.loads(render(assessment))
+    assert report == to_json(assessment)
+    assert (report["format"], report["gate"]["status"], len(report["results"])) == (1, "passed", 6)
+    overall, _, claim = report["summary"]
+    fixed = {"model": "m", "kind": "all", "n": 5, "errors": 1, "A": 0.6, "H": 0.2, "M": 0.2}
+    assert overall.items() >= (fixed | {"R": 0.5, "AR": 0.5, "SR": 0.5, "U": 0}).items()
+    low, high = overall["intervals"]["A"]
+    assert low < 0.6 < high
+    assert claim["R"] is None
+
+
+def test_a_run_comes_back_as_it_was_written(path):
+    odd = result("+", 9, reply=Reply(text='Amélie "\n\ud800', latency=0.5), known=False)
+    written = run(
+        "+-?~!",
+        [odd],
+        models=[ModelInfo(label="m", spec="openai:m", settings={"temperature": 0})],
+        shard=(1, 2),
+        digest="abc",
+        settings={"seed": 3},
+        versions={"python": "3.10"},
+        notes=["one row left out"],
+    )
+    assert read_run(save(path, written)) == written
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_report_that_windows_saved_again_is_read(path, encoding):
+    save(path, run("+-"))
+    path.write_text(path.read_text(), encoding=encoding, newline="\r\n")
+    assert len(read_run(path).results) == 2
+
+
+def test_a_stored_verdict_is_not_trusted(path):
+    save(path, run("-" * 20), "min A=0.5", baseline=run("+" * 20))
+    edit(path, lambda report: report["gate"].update(status="passed", checks=[]))
+    edit(path, lambda report: report["summary"][0].update(A=1))
+    found = load_assessment(path, BUILTIN_TYPES)
+    assert [check.status for check in found.verdict.checks] == ["failed", "failed"]
+    assert found.summary.row().value("A") == 0
+
+
+def test_results_taken_out_of_a_report_are_missed(path):
+    save(path, run("++-"), "min A=1")
+    edit(path, lambda report: report["results"].pop())
+    assert load_assessment(path, BUILTIN_TYPES).verdict.status == "inconclusive"
+
+
+def test_a_saved_run_of_cached_replies_is_judged_only_by_leave(path):
+    save(path, run(cached(results("++"))), "min A=1")
+    assert load_assessment(path, BUILTIN_TYPES).verdict.status == "inconclusive"
+    assert load_assessment(path, BUILTIN_TYPES, reuse=True).verdict.status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("damage", "advice"),
+    [
+        (lambda r: r.update(format=2), "Upgrade"),
+        (lambda r: r.pop("results"), "not a report"),
+        (lambda r: r.update(results=3), "damaged"),
+        (lambda r: r["results"].append(r["results"][0]), "result 3: it repeats"),
+        (lambda r: r["results"][1].pop("outcome"), "result 2: it lacks 'outcome'"),
+        (lambda r: r["results"][1].update(outcome="right"), "unknown outcome"),
+        (lambda r: r["results"][0].update(response=None), "no response"),
+        (lambda r: r["results"][0].update(mentioned=[]), "each keyword"),
+        (lambda r: r["results"][0].update(supported="false"), "'supported' cannot be"),
+        (lambda r: r["results"][0].update(kind=7), "'kind' cannot be 7"),
+        (lambda r: r["run"].update(selected="2"), "'selected' cannot be"),
+        (lambda r: r["gate"]["rules"][0].update(threshold=float("nan")), "from 0 to 1"),
+    ],
+)
+def test_a_damaged_report_is_refused_with_the_place(path, damage, advice):
+    save(path, run("+-"), "min A=0.5")
+    edit(path, damage)
+    with pytest.raises(ErbenchError, match=f"report.json: .*{advice}"):
+        load_assessment(path, BUILTIN_TYPES)
+
+
+@pytest.mark.parametrize("content", [None, b"", b'{"format": 1, "res', b"\xff\x00\x81", b"[]"])
+def test_a_file_that_is_no_report_is_refused(path, content):
+    if content is not None:
+        path.write_bytes(content)
+    with pytest.raises(ErbenchError, match="--erbench-json"):
+        read_run(path)
+
+
+def test_checking_a_path_leaves_nothing_and_writing_makes_its_folders(tmp_path):
+    target = tmp_path / "new" / "report.json"
+    check_writable(target)
+    assert list(tmp_path.iterdir()) == []
+    write_atomically(target, "é")
+    assert (list(target.parent.iterdir()), target.read_bytes()) == ([target], "é".encode())
+
+
+def test_a_path_that_cannot_or_must_not_be_written_is_refused(tmp_path):
+    database = tmp_path / "films.db"
+    with closing(sqlite3.connect(database)) as connection:
+        connection.execute("create table films (title)")
+    for target in (tmp_path, database, database / "report.json"):
+        with pytest.raises(ErbenchError, match="cannot write the report"):
+            check_writable(target)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links, modes and replacing an open file")
+def test_a_report_is_replaced_whole_and_keeps_its_link_and_mode(path, tmp_path):
+    path.write_text("old")
+    path.chmod(0o600)
+    link = tmp_path / "latest.json"
+    link.symlink_to(path)
+    with path.open() as reader:
+        write_atomically(link, "new")
+        assert reader.read() == "old"
+    assert (link.is_symlink(), path.read_text(), path.stat().st_mode & 0o777) == (
+        True,
+        "new",
+        0o600,
+    )
