@@ -1,0 +1,5 @@
+"""Five dimensions of one reply's reliability, each from 0 to 1."""
+
+from pytest_erbench.grading.dimensions.measures import measure
+
+__all__ = ["measure"]

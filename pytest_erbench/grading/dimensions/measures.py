@@ -1,0 +1,121 @@
+"""The five measures, after HalluRank, with the database's row as the evidence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from statistics import fmean
+from typing import Any
+
+from pytest_erbench.grading.dimensions.claims import claims, sentences
+from pytest_erbench.grading.dimensions.confidence import confidence
+from pytest_erbench.grading.dimensions.method import Method
+from pytest_erbench.grading.dimensions.reading import Reader, Reading, Verdict
+from pytest_erbench.grading.grader import grade
+from pytest_erbench.grading.grounding.thoughts import without_thoughts
+from pytest_erbench.grading.result import Result
+from pytest_erbench.models.reply import Reply
+from pytest_erbench.questions.question import Question
+from pytest_erbench.values.base import Types
+from pytest_erbench.values.folding import fold
+
+_VERDICTS: dict[str, Verdict] = {"entailment": "entailed", "contradiction": "contradicted"}
+# A model that rambles on must not cost minutes.
+_MOST_CLAIMS = 50
+_LONGEST_CLAIM = 1000  # characters
+
+
+def measure(
+    result: Result, samples: Sequence[Reply], types: Types, method: Method
+) -> dict[str, Any]:
+    """Each dimension, or None where the reply gives it nothing to measure, with the reasons."""
+    question, outcome = result.question, result.grade.outcome
+    text = without_thoughts(result.reply.text)
+    reader = Reader(question, text, types)
+    readings = [reader.read(claim[:_LONGEST_CLAIM]) for claim in claims(text)[:_MOST_CLAIMS]]
+    verdicts = _verdicts(readings, method)
+    answered, right = outcome in ("correct", "wrong"), outcome == "correct"
+    sure, source = confidence(result, text) if answered else (None, None)
+    # The answer is the reply's main claim.
+    checked = [right] * answered + [each == "entailed" for each in verdicts if each != "neutral"]
+    return {
+        "method": method.name,
+        "factual": _mean(checked),
+        "numerical": _mean(check for reading in readings for check in _figures(reading)),
+        "citation": _citation(readings, reader, question, method),
+        "consistency": _consistency(samples, method),
+        "calibration": None if sure is None else 1 - (sure - right) ** 2,
+        "agreement": _agreement(question, samples, types),
+        "confidence": sure,
+        "confidence_from": source,
+        "claims": [
+            {"text": reading.text, "verdict": verdict}
+            for reading, verdict in zip(readings, verdicts, strict=True)
+        ],
+    }
+
+
+def _verdicts(readings: Sequence[Reading], method: Method) -> list[Verdict]:
+    verdicts = [reading.verdict for reading in readings]
+    if method.entailments:
+        # The model calls most unrelated claims contradictions, and so true denials ("not by
+        # Spielberg"), and it can't add. So it is asked only about assertions on the row's columns.
+        asked = [
+            index
+            for index, each in enumerate(readings)
+            if each.verdict != "neutral" and not each.denied and not each.sums
+        ]
+        labels = method.entailments([(_evidence(readings[i]), readings[i].text) for i in asked])
+        for index, label in zip(asked, labels, strict=True):
+            verdicts[index] = _VERDICTS.get(label, "neutral")
+    return verdicts
+
+
+def _evidence(reading: Reading) -> str:
+    """What the row says on a claim's columns. Aliases and tolerances are settled already."""
+    values = {**reading.named, **{cell: cell.keyword.value for cell in reading.replaced}}
+    return " ".join(cell.statement(value) for cell, value in values.items())
+
+
+def _figures(reading: Reading) -> list[bool]:
+    """Whether each number that can be checked is right. A denial asserts none."""
+    if reading.denied:
+        return list(reading.sums)
+    right = [True for cell in reading.named if cell.is_figure]
+    wrong = [False for cell in reading.replaced if cell.is_figure and cell.traits.exclusive]
+    return [*reading.sums, *right, *wrong]
+
+
+def _citation(
+    readings: Sequence[Reading], reader: Reader, question: Question, method: Method
+) -> float | None:
+    sources = [cell.statement(cell.keyword.value) for cell in reader.cells]
+    sources += sentences(question.passage or "")
+    if not sources:
+        return None
+    candidates = [list(filter(None, (_evidence(each), *sources))) for each in readings]
+    pairs = [
+        (r.text, text) for r, texts in zip(readings, candidates, strict=True) for text in texts
+    ]
+    similarities = iter(method.similarities(pairs))
+    return _mean(max(next(similarities) for _ in texts) for texts in candidates)
+
+
+def _consistency(samples: Sequence[Reply], method: Method) -> float | None:
+    texts = [without_thoughts(sample.text).strip() for sample in samples if not sample.error]
+    return _mean(method.similarities(list(combinations(texts, 2))))
+
+
+def _agreement(question: Question, samples: Sequence[Reply], types: Types) -> bool | None:
+    grades = [grade(question, sample, types) for sample in samples]
+    answers = [
+        (each.outcome, fold(str(each.answer)).key if each.outcome == "wrong" else None)
+        for each in grades
+        if each.outcome != "error"
+    ]
+    return len(set(answers)) == 1 if len(answers) > 1 else None
+
+
+def _mean(values: Iterable[float]) -> float | None:
+    known = list(values)
+    return fmean(known) if known else None

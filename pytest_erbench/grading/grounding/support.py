@@ -1,0 +1,137 @@
+"""Chooses the checks for a single value, by its column's type or else by its shape."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from decimal import Decimal
+
+from pytest_erbench.grading.grounding import figures, phrases
+from pytest_erbench.grading.grounding.document import Document, Support
+from pytest_erbench.values import BUILTIN_TYPES, infer_type
+from pytest_erbench.values.base import Keyword, ValueType
+from pytest_erbench.values.number import Number
+from pytest_erbench.values.place import country_named
+
+_NAMES = ("person", "organisation", "place", "title")
+_CODE = re.compile(r"(?=\S*[\d@])\S+|\w+://\S+|[\w-]+(?:\.[\w-]{2,})+|[A-Z]{2,4}|[\d +().-]{7,}")
+_ISO_TIME = re.compile(r"(?<=\d)T(?=\d\d:)|(?<=:\d\d)(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?$")
+_ANY_CURRENCY = re.compile("|".join(figures.CURRENCIES.values()), re.IGNORECASE)
+
+
+def written(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return Number().render(value) if isinstance(value, float) else " ".join(str(value).split())
+
+
+def support(
+    field: str, value: object, document: Document, kind: ValueType | None = None
+) -> Support:
+    """How well a document bears a value out. `field` is the name that it was given under."""
+    text = written(value)
+    if (truth := phrases.as_flag(value)) is not None and (kind is None or kind.name == "text"):
+        found = phrases.flag(field, truth, document)
+        return _best([found, _text(field, text, document, kind)]) if text == "NO" else found
+    found = _figure(value, text, document, kind) or _text(field, text, document, kind)
+    if kind is not None and kind.name not in BUILTIN_TYPES:
+        matches = kind.find(Keyword(text, kind.name), document.text)
+        found = _best([found, *(Support(0.1, m.rule, (m.start, m.end)) for m in matches)])
+    if found.score <= 0.2 and found.span and document.text[slice(*found.span)] == text:
+        return replace(found, score=0.0, reason="copied")
+    return found
+
+
+def _figure(value: object, text: str, document: Document, kind: ValueType | None) -> Support | None:
+    if kind is not None and kind.name == "code":
+        return figures.code(text, document)
+    if re.fullmatch(r"0\d+|\+\d{7,}", text):
+        return figures.code(text, document)
+    return _moment(text, document) or _amount(value, text, document, kind)
+
+
+def _moment(text: str, document: Document) -> Support | None:
+    """For a value that is a date, a time, or both."""
+    text = _ISO_TIME.sub(" ", text).strip()
+    clock = figures.CLOCK.search(text)
+    rest = Document(figures.CLOCK.sub("", text, count=1))
+    checks = []
+    if len(rest.dates) == 1:
+        start, end, days = rest.dates[0]
+        checks.append(figures.date(days, document))
+        rest = Document(rest.folded.lower[:start] + rest.folded.lower[end:])
+    if clock and not (checks and clock[0].strip("0:") == ""):  # midnight: a date in a datetime
+        checks.append(figures.time(clock, document))
+    only_that = all(word == "at" or word.endswith("day") for word in rest.folded.words)
+    return _worst(checks) if checks and only_that else None
+
+
+def _amount(value: object, text: str, document: Document, kind: ValueType | None) -> Support | None:
+    """For a value that is one number, perhaps with a currency, or with a unit if typed so."""
+    bare = Document(_ANY_CURRENCY.sub("", text).strip(" %"))
+    if not bare.numbers or len({each.start for each in bare.numbers}) > 1:
+        return None
+    whole_text = [n for n in bare.numbers if n.end - n.start == len(bare.folded.lower)]
+    if kind is not None and kind.name in ("number", "year"):
+        stated = (whole_text or bare.numbers)[-1 if not whole_text else 0].value
+    elif whole_text and (kind is None or kind.name == "text"):
+        stated = whole_text[0].value
+    else:
+        return None
+    whole = not isinstance(value, float | Decimal) and not re.search(r"[.,]\d\d?\b", text)
+    checks = [figures.number(stated, document, whole=whole)]
+    if _ANY_CURRENCY.search(document.text):
+        checks += [
+            found
+            for name, signs in figures.CURRENCIES.items()
+            if re.search(signs, text, re.IGNORECASE)
+            and (found := figures.currency(name, document)).span is None
+        ]
+    if text.isdigit() and len(text) > 3:  # perhaps an order number, or a telephone's
+        return _best([_worst(checks), figures.code(text, document)])
+    return _worst(checks)
+
+
+def _text(field: str, text: str, document: Document, kind: ValueType | None) -> Support:
+    if text.upper() in figures.CURRENCIES:
+        return figures.currency(text.upper(), document)
+    named = kind is not None and kind.name in _NAMES
+    country = country_named(text)
+    if _CODE.fullmatch(text) and not named and not country:
+        found = figures.code(text, document)
+        # "5kg" may be written "5 kg", and "PAID" "paid".
+        loosely = text.isalnum() and (len(text) > 3 or not text.isalpha())
+        if found.score > 0.3 and loosely:
+            quantity = re.sub(r"^(\d+)(?=[a-z]+$)", r"\1 ", text)
+            return phrases.verbatim(quantity, document) or found
+        return found
+    if not (country and text.isupper()) and (copied := phrases.verbatim(text, document)):
+        return copied
+    if country:
+        return phrases.name(text, [BUILTIN_TYPES["place"]], document)
+    if not named and not phrases.is_name(text):
+        return phrases.overlap(text, document)
+    found = phrases.name(text, [kind] if kind and named else _name_types(field, text), document)
+    parts = [part for part in text.split(", ") if part]
+    if len(parts) > 2 or (len(parts) == 2 and re.search(r"\d", text)):  # an address
+        worst = _worst(support(field, part, document) for part in parts)
+        return replace(worst, score=max(worst.score, 0.3))
+    return found
+
+
+def _name_types(field: str, text: str) -> list[ValueType]:
+    inferred = infer_type(field, [text], BUILTIN_TYPES)
+    if inferred.name in _NAMES and inferred.name != "organisation":
+        return [inferred]
+    # A vendor or a customer may be either, but nobody's name has a number in it.
+    either = ("organisation",) if re.search(r"\d", text) else ("organisation", "person")
+    return [BUILTIN_TYPES[name] for name in either]
+
+
+def _best(checks: Iterable[Support]) -> Support:
+    return min(checks, key=lambda found: found.score)
+
+
+def _worst(checks: Iterable[Support]) -> Support:
+    return max(checks, key=lambda found: found.score)
