@@ -1,6 +1,7 @@
 CREATE TABLE justices (
     name TEXT PRIMARY KEY,
-    birth_year INTEGER NOT NULL
+    birth_year INTEGER NOT NULL,
+    other_names TEXT
 );
 
 CREATE TABLE cases (

@@ -3,7 +3,9 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from click.testing import CliRunner
 
+from pytest_erbench.cli import main
 from support.examples import ROOT, SUITES
 
 pytestmark = pytest.mark.parametrize("name", SUITES)
@@ -29,3 +31,10 @@ def test_readme_gives_the_origin_and_the_number_of_rows(name):
     rows = max(len(path.read_bytes().splitlines()) - 1 for path in SUITES[name].glob("*.csv"))
     assert f" {rows} " in readme.splitlines()[0]
     assert all(f"**{heading}.**" in readme for heading in ("Source", "Licence", "As of"))
+
+
+def test_audit_is_clean_and_no_row_is_left_out(name):
+    result = CliRunner().invoke(main, ["audit", str(database(name))])
+    assert result.exit_code == 0, result.output
+    assert "No leak found" in result.stdout
+    assert result.stderr == ""

@@ -1,0 +1,86 @@
+"""`erbench audit`: can the questions be answered without knowledge?"""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from pytest_erbench.cli._options import with_extensions
+from pytest_erbench.cli._selection import with_selection
+from pytest_erbench.data.suite import open_suite
+from pytest_erbench.questions.audit.leaks import MARGIN, Finding, Trial, audit, count_values
+from pytest_erbench.questions.generate import Selection, generate
+from pytest_erbench.reports.terminal import printable
+from pytest_erbench.run.extensions import Extensions
+
+_HEADINGS = ("kind", "fact", "n", "chance", "blind strategy", "score", "95% interval", "")
+_NUMERIC = {"n", "chance", "score"}
+
+
+@click.command()
+@click.argument("database", type=click.Path(path_type=Path))
+@with_selection(default_sample="1000")
+@click.option("-v", "--verbose", is_flag=True, help="Show every strategy, not only the best.")
+@with_extensions
+def command(database: Path, selection: Selection, verbose: bool, extensions: Extensions) -> None:
+    """Try to answer the questions of DATABASE blind. Exits 1 if that beats chance."""
+    with contextlib.closing(open_suite(database, extensions.types)) as suite:
+        generated = generate(suite, selection, extensions.kinds, extensions.filters)
+        findings = audit(generated.questions, count_values(suite))
+    for note in generated.notes:
+        click.echo(printable(note), err=True)
+    for line in (*_table(findings, verbose), "", *_conclusion(findings)):
+        click.echo(printable(line))
+    if any(finding.leaks for finding in findings):
+        raise SystemExit(1)
+
+
+def _table(findings: Sequence[Finding], verbose: bool) -> Iterator[str]:
+    rows = [_HEADINGS] + [
+        _row(finding, trial)
+        for finding in findings
+        for trial in (finding.trials if verbose else finding.trials[:1])
+    ]
+    layout = [
+        f"{'>' if heading in _NUMERIC else '<'}{max(map(len, column))}"
+        for heading, column in zip(_HEADINGS, zip(*rows, strict=True), strict=True)
+    ]
+    for row in rows:
+        yield "  ".join(map(format, row, layout)).rstrip()
+
+
+def _row(finding: Finding, trial: Trial) -> tuple[str, ...]:
+    return (
+        finding.kind,
+        finding.fact or "(all)",
+        f"{finding.questions:,}",
+        f"{finding.chance:.0%}" if finding.chance else "-",
+        trial.strategy,
+        f"{trial.score.value:.0%}",
+        f"{trial.score.low:.0%} to {trial.score.high:.0%}",
+        "LEAK" if trial.leaks else "ok" if finding.balanced else "not judged",
+    )
+
+
+def _conclusion(findings: Sequence[Finding]) -> Iterator[str]:
+    if not all(finding.balanced for finding in findings):
+        yield "Not judged: questions with no false twins or no options. Gate those on AR, not on A."
+    leaking = [finding for finding in findings if finding.leaks]
+    for finding in leaking:
+        best = finding.trials[0]
+        yield (
+            f"LEAK in {finding.kind}, {f'fact {finding.fact}' if finding.fact else 'all facts'}: "
+            f'"{best.strategy}" scores {best.score.value:.0%} where chance is {finding.chance:.0%}.'
+        )
+    if leaking:
+        yield "Make the false values look like the true ones, or take that kind out of the fact."
+    elif any(finding.balanced for finding in findings):
+        yield (
+            f"No leak found: no strategy is both over {MARGIN * 100:.0f} points above chance "
+            "and significantly so."
+        )
+    else:
+        yield "Nothing was judged. Kinds such as claim and two-choice can be."

@@ -1,0 +1,112 @@
+"""The blind strategies that look at the form of what is offered, never at its meaning."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from rapidfuzz import fuzz
+
+from pytest_erbench.data.folding import words
+from pytest_erbench.questions.audit.habits import Guesses
+from pytest_erbench.questions.question import Answer, Question
+
+Counts = Mapping[str, int]  # the `words` of a value -> how many rows of the table have it
+
+_LONGEST_VALUE = 30  # words; a longer value is looked up only as a whole option
+
+
+@dataclass(frozen=True, slots=True)
+class _Offer:
+    """An option, or what a yes/no question claims."""
+
+    text: str
+    context: str  # the rest of the question
+    rivals: tuple[str, ...] = ()
+
+
+_Measure = Callable[[_Offer], float | None]
+
+
+def clue_answers(questions: Sequence[Question], counts: Counts) -> dict[str, Guesses]:
+    """For questions of one fact and kind. Each clue is tried in both directions."""
+    measures: dict[tuple[str, str], _Measure] = {
+        ("longest", "shortest"): lambda offer: len(offer.text),
+        ("most common value", "rarest value"): lambda offer: _count(offer.text, counts),
+        ("largest number", "smallest number"): _number,
+        ("most overlap with the question", "least overlap with the question"): _overlap,
+        ("most like the others", "odd one out"): _likeness,
+    }
+    offers = [_offers(question, counts) for question in questions]
+    guesses = {}
+    for (highest, lowest), measure in measures.items():
+        scores = [_measured(each, measure) for each in offers]
+        guesses[highest] = choose(questions, scores)
+        guesses[lowest] = choose(questions, [[-score for score in each] for each in scores])
+    return guesses
+
+
+def choose(questions: Sequence[Question], scores: Sequence[Sequence[float]]) -> Guesses:
+    """The option with the highest score, or "yes" for a claim that scores above the others."""
+    claims = [each[0] for each in scores if len(each) == 1]
+    typical = fmean(claims) if len(set(claims)) > 1 else None
+
+    def answer(question: Question, each: Sequence[float]) -> Answer | None:
+        if question.options:
+            return each.index(max(each)) + 1 if len(set(each)) > 1 else None
+        if not each or typical is None:
+            return None
+        return "yes" if each[0] > typical else "no"
+
+    return list(map(answer, questions, scores))
+
+
+def _offers(question: Question, counts: Counts) -> list[_Offer]:
+    if options := question.options:
+        return [
+            _Offer(option, question.question, options[:at] + options[at + 1 :])
+            for at, option in enumerate(options)
+        ]
+    if question.form != "yes-no":
+        return []
+    claimed = [value for value in question.given if words(value) in counts][-1:]
+    context = [value for value in question.given if value not in claimed] if claimed else []
+    return [_Offer(" ".join(claimed or question.given), " ".join(context))]
+
+
+def _measured(offers: Sequence[_Offer], measure: _Measure) -> list[float]:
+    """A score for every offer, or for none."""
+    scores = [score for offer in offers if (score := measure(offer)) is not None]
+    return scores if len(scores) == len(offers) else []
+
+
+def _count(text: str, counts: Counts) -> int | None:
+    """How common the longest value is that the text shows."""
+    parts = words(text).split()
+    for length in (len(parts), *range(min(len(parts) - 1, _LONGEST_VALUE), 0, -1)):
+        for start in range(len(parts) - length, -1, -1):
+            if count := counts.get(f" {' '.join(parts[start : start + length])} "):
+                return count
+    return None
+
+
+def _number(offer: _Offer) -> float | None:
+    numbers = re.findall(r"[0-9]{1,30}(?:\.[0-9]+)?", offer.text.replace(",", ""))
+    return float(numbers[-1]) if numbers else None
+
+
+def _overlap(offer: _Offer) -> float | None:
+    """By runs of three letters, so that "KJFK" echoes "JFK" and "Danish" echoes "Dane"."""
+    offered, asked = (
+        {text[at : at + 3] for at in range(len(text) - 2)}
+        for text in (words(offer.text), words(offer.context))
+    )
+    return len(offered & asked) / len(offered) if offered else None
+
+
+def _likeness(offer: _Offer) -> float | None:
+    if len(offer.rivals) < 2:
+        return None
+    return fmean(fuzz.ratio(offer.text, rival) for rival in offer.rivals)

@@ -1,0 +1,156 @@
+"""Sets each blind strategy against chance, and decides which gaps are leaks."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from pytest_erbench import stats
+from pytest_erbench.data.folding import render, words
+from pytest_erbench.data.query import FIRST_CELL
+from pytest_erbench.data.suite import Suite
+from pytest_erbench.questions.audit.clues import Counts, clue_answers
+from pytest_erbench.questions.audit.habits import Guesses, blind_answers
+from pytest_erbench.questions.audit.telltale import telltale_answers
+from pytest_erbench.questions.question import Question
+
+MARGIN = 0.05  # a smaller lead over chance is no leak, however certain
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """How one strategy fared."""
+
+    strategy: str
+    score: stats.Estimate
+    p: float  # of a score this far above chance
+    leaks: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """The trials on one kind of question, best first."""
+
+    kind: str
+    fact: str | None  # None: all facts together
+    questions: int
+    chance: float | None  # None for answers that are not picked from a list
+    balanced: bool  # the questions are meant to hold a guesser to chance, and so are judged
+    trials: tuple[Trial, ...]
+
+    @property
+    def leaks(self) -> bool:
+        return any(trial.leaks for trial in self.trials)
+
+
+@dataclass(frozen=True, slots=True)
+class _Played:
+    """The questions of one fact and kind, and each strategy's answers to them."""
+
+    questions: Sequence[Question]
+    guesses: Mapping[str, Guesses]
+
+
+def audit(questions: Sequence[Question], counts: Mapping[str, Counts]) -> list[Finding]:
+    """For each kind: a finding over all its facts, if it has several, then one for each fact."""
+    grouped: dict[str, dict[str, list[Question]]] = defaultdict(lambda: defaultdict(list))
+    for question in questions:
+        if question.form != "fields":
+            grouped[question.kind][question.fact].append(question)
+    findings = []
+    for kind, facts in grouped.items():
+        played = {fact: _play(asked, counts.get(fact, {})) for fact, asked in facts.items()}
+        if len(played) > 1:
+            findings.append(_finding(kind, None, list(played.values())))
+        findings += [_finding(kind, fact, [each]) for fact, each in played.items()]
+    return _judge(findings)
+
+
+def count_values(suite: Suite) -> dict[str, Counts]:
+    """By fact, what a guesser knows who has seen the answer columns but not the rows."""
+    counts: dict[str, Counts] = {}
+    for name, fact in suite.facts.items():
+        fields = [*fact.answers, *filter(None, [fact.distractor])]
+        stored = Counter(
+            pair
+            for chunk in suite.checked(fact).reader.chunks([field.cell for field in fields])
+            for row in chunk
+            for pair in zip(fields, row[FIRST_CELL:], strict=True)
+        )
+        counts[name] = counted = Counter[str]()
+        for (field, raw), times in stored.items():
+            if text := render(raw, field.type):
+                counted[words(text)] += times
+    return counts
+
+
+def _play(questions: Sequence[Question], counts: Counts) -> _Played:
+    guesses = {
+        **blind_answers(questions),
+        **clue_answers(questions, counts),
+        "telltale words": telltale_answers(questions),
+    }
+    return _Played(questions, {name: answers for name, answers in guesses.items() if any(answers)})
+
+
+def _finding(kind: str, fact: str | None, groups: Sequence[_Played]) -> Finding:
+    questions = [question for group in groups for question in group.questions]
+    entities = [question.entity for question in questions]
+    chances = list(map(_chance, questions))
+    trials = []
+    for name in dict.fromkeys(name for group in groups for name in group.guesses):
+        answers = (
+            answer
+            for group in groups
+            for answer in group.guesses.get(name, [None] * len(group.questions))
+        )
+        # Where a strategy has nothing to go on, it guesses.
+        marks = [
+            chance if answer is None else float(answer == question.expected)
+            for question, answer, chance in zip(questions, answers, chances, strict=True)
+        ]
+        leads = [mark - chance for mark, chance in zip(marks, chances, strict=True)]
+        if score := stats.estimate(stats.cluster(zip(entities, marks, strict=True))):
+            p = stats.mean_p(stats.cluster(zip(entities, leads, strict=True)))
+            trials.append(Trial(name, score, p))
+    return Finding(
+        kind=kind,
+        fact=fact,
+        questions=len(questions),
+        chance=fmean(chances) or None,
+        balanced=all(_is_balanced(group.questions) for group in groups),
+        trials=tuple(trials),
+    )
+
+
+def _chance(question: Question) -> float:
+    """What picking yes or no, or one of the numbered options, at random scores."""
+    if question.options:
+        return (question.expected != "none") / len(question.options)
+    return 0.5 if question.form == "yes-no" else 0.0
+
+
+def _is_balanced(questions: Sequence[Question]) -> bool:
+    if questions[0].kind in ("binary", "negated"):
+        return any("twin" in question.variant.split(".") for question in questions)
+    return all(question.form != "value" for question in questions)
+
+
+def _judge(findings: Sequence[Finding]) -> list[Finding]:
+    """Corrects for every trial of the audit at once, as it has one exit status."""
+    judged = (trial.p for finding in findings if finding.balanced for trial in finding.trials)
+    corrected = iter(stats.holm(list(judged)))
+
+    def judge(finding: Finding, trial: Trial) -> Trial:
+        if not finding.balanced:
+            return trial
+        p, lead = next(corrected), trial.score.value - (finding.chance or 0)
+        return replace(trial, p=p, leaks=p < stats.ALPHA and round(lead, 9) > MARGIN)
+
+    def ranked(finding: Finding) -> tuple[Trial, ...]:
+        trials = [judge(finding, trial) for trial in finding.trials]
+        return tuple(sorted(trials, key=lambda trial: (not trial.leaks, -trial.score.value)))
+
+    return [replace(finding, trials=ranked(finding)) for finding in findings]

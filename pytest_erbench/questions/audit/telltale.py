@@ -1,0 +1,63 @@
+"""A blind strategy that learns which words go with the right answer.
+
+It finds the leaks that nobody thought of, such as "the option that says 'animation' is false".
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from pytest_erbench.data.folding import digest, fold
+from pytest_erbench.questions.audit.clues import choose
+from pytest_erbench.questions.audit.habits import Guesses
+from pytest_erbench.questions.question import Question
+
+_FOLDS = 10
+_PRIOR = 20  # how many sightings a word needs before its own record counts for half
+
+_Offer = tuple[set[str], bool]  # its words, and whether it is the one to pick
+
+
+def telltale_answers(questions: Sequence[Question]) -> Guesses:
+    """For questions of one fact and kind. Each is answered from those about other entities."""
+    offers = [_offers(question) for question in questions]
+    folds: dict[int, list[int]] = defaultdict(list)
+    for index, question in enumerate(questions):
+        folds[digest(question.entity) % _FOLDS].append(index)
+    scores: list[list[float]] = [[] for _ in questions]
+    for held in folds.values():
+        others = (index for each in folds.values() if each is not held for index in each)
+        weights = _weights([offer for index in others for offer in offers[index]])
+        for index in held:
+            scores[index] = [_strongest(shown, weights) for shown, _ in offers[index]]
+    return choose(questions, scores)
+
+
+def _offers(question: Question) -> list[_Offer]:
+    if question.form == "yes-no":
+        return [(_words(question.question), question.expected == "yes")]
+    return [
+        (_words(option), question.expected == number)
+        for number, option in enumerate(question.options, 1)
+    ]
+
+
+def _weights(offers: Sequence[_Offer]) -> dict[str, float]:
+    """How much more often than usual an offer with each word is the one to pick."""
+    if not offers:
+        return {}
+    usual = sum(is_right for _, is_right in offers) / len(offers)
+    seen = Counter(word for shown, _ in offers for word in shown)
+    right = Counter(word for shown, is_right in offers if is_right for word in shown)
+    return {word: (right[word] - usual * times) / (times + _PRIOR) for word, times in seen.items()}
+
+
+def _strongest(shown: set[str], weights: Mapping[str, float]) -> float:
+    """Not their sum, which would count the stock words of a template several times."""
+    return max(sorted(weights.get(word, 0.0) for word in shown), key=abs, default=0.0)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[\w-]+", fold(text)))  # "non-fiction" is not "fiction"
