@@ -2,37 +2,118 @@
 
 from __future__ import annotations
 
-import re
-
-from pytest_erbench.grading.grade import Grade
+from pytest_erbench.grading.grade import Evidence, Grade, Outcome
+from pytest_erbench.grading.keywords import find_mentions
+from pytest_erbench.grading.open_answers import read_value
+from pytest_erbench.grading.options import likeliest_option, read_option
+from pytest_erbench.grading.prose import Prose, Reading, quote
+from pytest_erbench.grading.support import find_objection
+from pytest_erbench.grading.thoughts import without_thoughts
+from pytest_erbench.grading.verdict import read_verdict
 from pytest_erbench.models.reply import Reply
-from pytest_erbench.questions.question import Answer, Question
+from pytest_erbench.questions.question import Question
 from pytest_erbench.values.base import Keyword, Types
 
-
-def mentions(text: str, keyword: Keyword, types: Types, question: str = "") -> bool:
-    return any(types[keyword.type].find(keyword, text))
+_CUT_OFF = (
+    "the reply reached the token limit before it gave an answer. "
+    "Raise the limit with --erbench-model-option max_tokens=N."
+)
+_EMPTY = (
+    "the reply is empty. A reasoning model may have spent its token limit on thoughts: "
+    "raise the limit with --erbench-model-option max_tokens=N."
+)
 
 
 def grade(question: Question, reply: Reply, types: Types, *, by_logprobs: bool = False) -> Grade:
-    if reply.error:
-        return Grade(outcome="error", error=reply.error)
-    mentioned = tuple(mentions(reply.text, keyword, types) for keyword in question.keywords)
-    supported = all(mentioned) if mentioned else None
-    found = re.match(r"\W*(?:option )?(yes|no|none|unsure|\d)\b", reply.text.lower())
-    answer: Answer | None = None
-    if found and found[1] == "unsure":
-        return Grade(outcome="abstained", mentioned=mentioned, supported=supported)
-    if question.form == "value":
-        answer = question.expected if supported else reply.text
-    elif found:
-        answer = int(found[1]) if found[1].isdigit() else found[1]
-    if answer is None:
-        return Grade(outcome="unreadable", mentioned=mentioned, supported=supported)
-    right = answer == question.expected
+    """`by_logprobs` takes an option from the reply's token probabilities, where it has them."""
+    if question.form == "fields":
+        from pytest_erbench.grading.extraction import grade_extraction
+
+        return grade_extraction(question, reply, types)
+    if unanswered := grade_unanswered(reply, len(question.keywords)):
+        return unanswered
+    text = without_thoughts(reply.text)
+    prose = Prose(text, question.question)
+    reading = None
+    if by_logprobs and question.options and text == reply.text:
+        reading = likeliest_option(reply.tokens, len(question.options))
+    reading = reading or _read(prose, question, types)
+    if reading is None and _was_cut_off(reply):
+        return _without_answer("error", len(question.keywords), error=_CUT_OFF)
+    answer = reading.answer if reading else None
+
+    evidence = [reading.evidence] if reading else []
+    found = [
+        find_mentions(text, keyword, types, question.text, question.given)
+        for keyword in question.keywords
+    ]
+    for index, own in enumerate(found):
+        for match in (mention.match for mention in own[:1]):
+            place = quote(text, match.start, match.end)
+            evidence.append(Evidence("keyword", match.rule, *place, keyword=index))
+    supported = all(found) if found else None
+    if supported and (objection := find_objection(prose, question, answer, found)):
+        supported = False
+        evidence.append(objection)
     return Grade(
-        outcome="correct" if right else "wrong",
+        outcome=_outcome(reading, question),
         answer=answer,
-        mentioned=mentioned,
+        mentioned=tuple(map(bool, found)),
         supported=supported,
+        evidence=tuple(evidence),
+    )
+
+
+def grade_unanswered(reply: Reply, keywords: int = 0) -> Grade | None:
+    """The grade of a reply that has nothing to read: a failure, a refusal, or only thoughts."""
+    if reply.error is not None:
+        return _without_answer("error", keywords, error=reply.error)
+    if reply.refused or reply.finish_reason == "content_filter":
+        return _without_answer("abstained", keywords, Evidence("answer", "refused"))
+    if without_thoughts(reply.text).strip():
+        return None
+    if _was_cut_off(reply):
+        return _without_answer("error", keywords, error=_CUT_OFF)
+    if reply.text.strip() and not reply.rambled:
+        return _without_answer("error", keywords, error=_EMPTY)
+    return _without_answer("unreadable", keywords)
+
+
+def mentions(text: str, keyword: Keyword, types: Types, question: str = "") -> bool:
+    """Whether `text` names the keyword, other than in its thoughts or by echoing `question`."""
+    return bool(find_mentions(without_thoughts(text), keyword, types, question))
+
+
+def _read(prose: Prose, question: Question, types: Types) -> Reading | None:
+    if question.form == "yes-no":
+        return read_verdict(prose, question)
+    if question.form == "option":
+        return read_option(prose, question)
+    return read_value(prose, question, types)
+
+
+def _was_cut_off(reply: Reply) -> bool:
+    """Whether a limit that the user can raise stopped the reply."""
+    return reply.finish_reason == "length" and not reply.rambled
+
+
+def _outcome(reading: Reading | None, question: Question) -> Outcome:
+    if reading is None:
+        return "unreadable"
+    if reading.answer is None:
+        return "abstained"
+    expected = str(question.expected) if question.form == "value" else question.expected
+    right = reading.answer == expected and reading.evidence.rule != "gives another value"
+    return "correct" if right else "wrong"
+
+
+def _without_answer(
+    outcome: Outcome, keywords: int, *evidence: Evidence, error: str | None = None
+) -> Grade:
+    return Grade(
+        outcome=outcome,
+        mentioned=(False,) * keywords,
+        supported=False if keywords and error is None else None,
+        evidence=evidence,
+        error=error,
     )

@@ -41,7 +41,11 @@ class Folded:
     def _replace(self, found: re.Match[str]) -> str:
         plain = _ascii(found[0])
         if len(plain) != len(found[0]):
-            self._places.append(found.start() + self._places[-1] - self._sources[-1] + len(plain))
+            place = found.start() + self._places[-1] - self._sources[-1]
+            if plain[1:] and plain[0] == " ":  # its word starts where the character does
+                self._places.append(place + 1)
+                self._sources.append(found.start())
+            self._places.append(place + len(plain))
             self._sources.append(found.end())
         return plain
 

@@ -87,14 +87,7 @@ NAME_PARTICLES = word_set(
 )
 NICKNAMES = tuple(
     word_set(names)
-    for names in """
-    andrew andy drew, anthony tony, charles charlie chuck, david dave, edward ted eddie,
-    elizabeth liz beth betty, francis frank, henry harry hank, james jim jimmy jamie,
-    john jack johnny jon, joseph joe, katherine catherine kathryn kate kathy, lawrence larry,
-    margaret maggie meg peggy, michael mike mick, nicholas nicolas nick, richard dick rick,
-    robert bob bobby robbie, stephen steven steve, thomas tom tommy, william bill billy,
-    mark marc, mohamed mohammed muhammad mohammad mo
-    """.split(",")
+    for names in ["\n    andrew andy drew", " anthony tony", " charles charlie chuck", " david dave", " edward ted eddie", "\n    elizabeth liz beth betty", " francis frank", " henry harry hank", " james jim jimmy jamie", "\n    john jack johnny jon", " joseph joe", " katherine catherine kathryn kate kathy", " lawrence larry", "\n    margaret maggie meg peggy", " michael mike mick", " nicholas nicolas nick", " richard dick rick", "\n    robert bob bobby robbie", " stephen steven steve", " thomas tom tommy", " william bill billy", "\n    mark marc", " mohamed mohammed muhammad mohammad mo\n    "]
 )
 
 INSTALMENTS = word_set("chapter episode part volume")

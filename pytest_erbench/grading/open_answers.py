@@ -1,0 +1,205 @@
+"""Reads the value that a reply gives to an open question."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from pytest_erbench.grading import phrases
+from pytest_erbench.grading.grade import Evidence
+from pytest_erbench.grading.keywords import Mention, find_mentions
+from pytest_erbench.grading.prose import Prose, Reading, pattern, quote
+from pytest_erbench.grading.rivals import find_rivals
+from pytest_erbench.grading.sentences import sentence_spans
+from pytest_erbench.grading.support import negation_of
+from pytest_erbench.questions.question import Question
+from pytest_erbench.values import words
+from pytest_erbench.values.base import Keyword, Types
+from pytest_erbench.values.folding import Span, fold
+from pytest_erbench.values.names import is_proper
+
+_LONGEST_BARE_ANSWER = 6  # words
+_MOST_SENTENCES = 40
+
+
+def read_value(prose: Prose, question: Question, types: Types) -> Reading | None:
+    """The expected value, "none", the other value given, or an abstention; else None."""
+    return _Reader(prose, question, types).read()
+
+
+class _Reader:
+    def __init__(self, prose: Prose, question: Question, types: Types) -> None:
+        self.prose = prose
+        self.text = prose.folded
+        self.question = question
+        expected = str(question.expected)
+        self.keyword = next(
+            (each for each in reversed(question.keywords) if each.value == expected),
+            Keyword(expected),
+        )
+        self.numeric = self.keyword.type != "title" and expected.lstrip("-$")[:1].isdigit()
+        # What the question shows, and the links on the way to the answer, are not answers.
+        links = (each.value for each in question.keywords if each is not self.keyword)
+        self.innocent = {word for text in (question.question, *links) for word in fold(text).words}
+        self.mentions: list[Mention] = []
+        if expected != "none":
+            # "Which is larger, Paris or Lyon?" shows its own answer.
+            offered = "or" in fold(question.question).words and not question.given
+            shown = "" if offered else question.question
+            self.mentions = find_mentions(prose.text, self.keyword, types, shown, question.given)
+            if offered:
+                self.innocent.clear()
+
+    def read(self) -> Reading | None:
+        sentences = list(self._sentences())
+        for label in self.prose.labels():
+            rest = [(max(start, label.end()), end) for start, end in sentences if end > label.end()]
+            if rest and (reading := self._answer_in(*rest[0], labelled=True)):
+                return reading
+        opening = self.prose.opening()
+        sentences = [(max(start, opening), end) for start, end in sentences if end > opening]
+        if sentences and self._is_bare(*sentences[0]):
+            if reading := self._answer_in(*sentences[0], labelled=False):
+                return reading
+        concluding = pattern(rf"\W*{phrases.CONCLUDING}\b")
+        conclusions = [span for span in sentences[-1:] if concluding.match(self.prose.plain, *span)]
+        for span in (*conclusions, *sentences[:_MOST_SENTENCES]):
+            if reading := self._answer_in(*span, labelled=False):
+                return reading
+        return None
+
+    def _sentences(self) -> Iterator[tuple[int, int]]:
+        """The sentences, as positions in the plain text. A full stop within the value ends none."""
+        plain = self.prose.plain
+        cased = "".join(
+            self.text.cased[self.prose.offset(position)] if letter.isalpha() else letter
+            for position, letter in enumerate(plain)
+        )
+        start = None
+        for begin, end in sentence_spans(cased):
+            start = begin if start is None else start
+            boundary = self._words(end, end)[0]
+            numbered = re.fullmatch(r"\s*1\.", plain[start:end]) and "\n2." in plain
+            if not numbered and not any(
+                each.first < boundary < each.stop for each in self.mentions
+            ):
+                if not plain[start:end].rstrip().endswith("?") or end - start < 40:
+                    yield start, end
+                start = None
+
+    def _words(self, start: int, end: int) -> Span:
+        return self.text.span(self.prose.offset(start), self.prose.offset(end))
+
+    def _is_bare(self, start: int, end: int) -> bool:
+        """Whether a sentence is a value and no more."""
+        first, stop = self._words(start, end)
+        said = self.text.words[first:stop]
+        if not 0 < len(said) <= _LONGEST_BARE_ANSWER or ":" in self.prose.plain[end - 2 : end]:
+            return False
+        return words.PRONOUNS.isdisjoint(said) and words.LINKING_VERBS.isdisjoint(said)
+
+    def _answer_in(self, start: int, end: int, *, labelled: bool) -> Reading | None:
+        """The answer that one sentence gives, if it gives any."""
+        prose, plain = self.prose, self.prose.plain
+        start += len(plain[start:end]) - len(plain[start:end].lstrip(" \n-'("))
+        first, stop = self._words(start, end)
+        mentions = [each for each in self.mentions if first <= each.first < max(stop, first + 1)]
+        if mentions and mentions[0].first == first:
+            return self._own_value(mentions[0])
+        if found := pattern(phrases.NONE).match(plain, start):
+            explains = found[0] == "no" and self._candidate(first + 1, stop) is not None
+            if not explains and not pattern(phrases.DOUBT).search(plain, start, end):
+                return prose.reading("none", "says there is none", *found.span())
+        doubt = pattern(phrases.DOUBT).search(plain, start, end) or pattern(phrases.UNSURE).match(
+            plain, start
+        )
+        if doubt and not self._answered_before(doubt.start(), first, mentions):
+            resumed = pattern(rf"{phrases.CONTRAST}|{phrases.BELIEVING}").search(plain, doubt.end())
+            hedged = resumed and (doubt[0] != "unsure" or resumed.start() < end)
+            if resumed and hedged and self.prose.asserts(resumed.end()):
+                limit = resumed.end() + len(prose.rest_of_sentence(resumed.end()))
+                if reading := self._answer_in(resumed.end(), limit, labelled=False):
+                    return reading
+            return prose.reading(None, "admits not knowing", *doubt.span())
+        none = pattern(phrases.NO_SUCH_THING).search(plain[start:end])
+        if none and not self._answered_before(start + none.start(), first, mentions):
+            span = start + none.start(), start + none.end()
+            return prose.reading("none", "says there is none", *span)
+        return self._value_in(first, stop, mentions, bare=labelled or self._is_bare(start, end))
+
+    def _answered_before(self, position: int, first: int, mentions: list[Mention]) -> bool:
+        limit = self._words(position, position)[0]
+        named = any(mention.stop <= limit for mention in mentions)
+        return named or self._candidate(first, limit) is not None
+
+    def _value_in(
+        self, first: int, stop: int, mentions: list[Mention], *, bare: bool
+    ) -> Reading | None:
+        candidate = self._candidate(first, stop)
+        affirmed = [mention for mention in mentions if not negation_of(self.text, mention)]
+        if affirmed:
+            mention = affirmed[0]
+            between = range(candidate or 0, mention.first + 1)
+            aside = candidate is not None and any(
+                self.text.words[index] in phrases.ASIDES for index in between
+            )
+            if not aside:
+                return self._own_value(mention)
+        said = set(self.text.words[first:stop])
+        if candidate is None and bare and said - self.innocent - words.COMMON_WORDS:
+            candidate = first
+        if candidate is None:
+            return None
+        end = candidate + 1
+        while end < stop and self.text.gap(end) not in (", ", "; ", " (", " - "):
+            if self.text.words[end] in phrases.CLAUSE_OPENERS | words.LINKING_VERBS:
+                break
+            end += 1
+        return self._other(
+            "gives another value", self.text.start(candidate), self.text.end(end - 1)
+        )
+
+    def _candidate(self, first: int, stop: int) -> int | None:
+        """The first word of a value that is put forward, other than the expected one."""
+        text = self.text
+        own = {index for each in self.mentions for index in range(each.first, each.stop)}
+        for index in range(first, stop):
+            word = text.words[index]
+            if index in own or word in self.innocent:
+                continue
+            if self.numeric:
+                if word.isdigit():
+                    return index
+                continue
+            cue = index - 1 - (text.word(index - 1) == "the")
+            cued = cue < first or text.words[cue] in phrases.VALUE_CUES or ":" in text.gap(index)
+            if text.gap(index).endswith('"') or (cued and is_proper(text, index)):
+                return index
+        return None
+
+    def _own_value(self, mention: Mention) -> Reading:
+        innocent = self.innocent - words.FUNCTION_WORDS
+        innocent |= {
+            word
+            for each in self.mentions
+            for word in self.text.words[each.first : each.stop]
+            if each.match.rule == "alias"
+        }
+        if rivals := find_rivals(self.text, mention, self.keyword.type, innocent, sole=True):
+            return self._other("lists rival candidates", *rivals)
+        match, after = mention.match, mention.stop
+        if self.text.word(after) in phrases.AUXILIARIES and self.text.word(after + 1) in (
+            "not",
+            "t",
+        ):
+            end = self.text.end(min(after + 4, len(self.text.words) - 1))
+            return self._other("denies the value", self.text.start(mention.first), end)
+        evidence = Evidence(
+            "answer", "gives the value", *quote(self.prose.text, match.start, match.end)
+        )
+        return Reading(str(self.question.expected), evidence)
+
+    def _other(self, rule: str, start: int, end: int) -> Reading:
+        source = self.text.to_source(start), self.text.to_source(end)
+        evidence = Evidence("answer", rule, *quote(self.prose.text, *source))
+        return Reading(evidence.text, evidence)

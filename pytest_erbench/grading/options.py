@@ -1,0 +1,240 @@
+"""Reads which option a reply chooses: by its number, its letter or its text."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from pytest_erbench.grading import phrases
+from pytest_erbench.grading.grade import Evidence
+from pytest_erbench.grading.prose import Prose, Reading, pattern
+from pytest_erbench.models.reply import Token
+from pytest_erbench.questions.question import Question
+from pytest_erbench.values.folding import fold
+from pytest_erbench.values.words import FUNCTION_WORDS, NUMBER_WORDS, ORDINALS
+
+_LISTED = r"(?m)^[^a-z0-9\n]{0,8}(?P<mark>\d|[a-h])[.):](?!\d| option)(?P<ordinal>)"
+_NOT_ALPHANUMERIC = re.compile(r"[^a-z0-9]+")
+
+
+def read_option(prose: Prose, question: Question) -> Reading | None:
+    """The option's number from 1, "none", or an abstention; None if the reply has none of them."""
+    reading = _Reader(prose, question).read()
+    if reading is None or reading.answer is None:
+        return reading
+    # "None of the above" may be listed, and is then one answer with two names.
+    listed = [
+        number
+        for number, text in enumerate(question.options, 1)
+        if pattern(phrases.NONE).match(fold(text).lower)
+    ]
+    if listed and reading.answer in ("none", listed[0]):
+        return Reading(listed[0] if question.expected == listed[0] else "none", reading.evidence)
+    return reading
+
+
+def likeliest_option(tokens: Sequence[Token], count: int) -> Reading | None:
+    """The option with the most probability, at the token where the reply names one."""
+    numbers = {str(number): number for number in range(1, count + 1)}
+    for token in tokens:
+        if token.text.strip() not in numbers:
+            continue
+        mass = dict.fromkeys(numbers.values(), 0.0)
+        for text, logprob in {token.text: token.logprob, **token.top}.items():
+            if text.strip() in numbers:
+                mass[numbers[text.strip()]] += math.exp(min(logprob, 0))
+        best = max(mass, key=lambda number: (mass[number], number == numbers[token.text.strip()]))
+        odds = ", ".join(f"{number}: {probability:.2f}" for number, probability in mass.items())
+        return Reading(best, Evidence("answer", f"likeliest token ({odds})"))
+    return None
+
+
+class _Reader:
+    def __init__(self, prose: Prose, question: Question) -> None:
+        self.prose = prose
+        self.plain = prose.plain
+        self.options = [_words(fold(text).lower) for text in question.options]
+        stem = fold(question.question)
+        asks_for_false = pattern(phrases.ASKS_FOR_FALSE).search(stem.cased)  # not "Wrong Turn"
+        self.wants_true = asks_for_false is None
+
+    def read(self) -> Reading | None:
+        for label in self.prose.labels():
+            # After "Which is false?", "the correct answer is …" may give the true value instead.
+            corrects = "correct" in self.plain[max(label.start() - 9, 0) : label.start()]
+            if corrects and not self.wants_true and label.start() > self.prose.opening() + 20:
+                if earlier := self._opening() or self._picked():
+                    return earlier
+            if reading := self._at(label.end(), "last explicit answer"):
+                return reading
+        return (
+            self._opening()
+            or self._picked()
+            or self._judged()
+            or self._no_option()
+            or self._only_mention()
+            or self.prose.doubt()
+            or self._by_text()
+        )
+
+    def _number(self, found: re.Match[str]) -> int | None:
+        mark = found["mark"] or found["ordinal"]
+        named = {**NUMBER_WORDS, **ORDINALS, "last": len(self.options)}
+        number = int(mark) if mark.isdigit() else named.get(mark) or ord(mark[0]) - ord("a") + 1
+        return number if 1 <= number <= len(self.options) else None
+
+    def _at(self, position: int, rule: str) -> Reading | None:
+        """The one option that is named at a position."""
+        if found := pattern(phrases.UNSURE).match(self.plain, position):
+            hedge = pattern(phrases.CONTRAST).search(self.prose.rest_of_sentence(position))
+            return None if hedge else self.prose.reading(None, rule, *found.span())
+        for phrase in (phrases.OPTION, phrases.BARE_OPTION):
+            found = pattern(phrase).match(self.plain, position)
+            if found and (number := self._number(found)):
+                if pattern(phrases.ANOTHER_OPTION).match(self.plain, found.end()):
+                    return None
+                return self.prose.reading(number, rule, *found.span())
+        found = pattern(phrases.NONE).match(self.plain, position)
+        if found and found[0] != "no":
+            return self.prose.reading("none", rule, *found.span())
+        return None
+
+    def _opening(self) -> Reading | None:
+        position = self.prose.opening()
+        reading = self._at(position, "opening option")
+        if reading is None or not isinstance(reading.answer, int):
+            return reading
+        mentions = self._mentions()
+        if mentions and mentions[0].start() <= position:
+            following = mentions[1].start() if mentions[1:] else len(self.plain)
+            if self._fits(mentions[0], following) is False or self._is_listing(mentions):
+                return None
+        return reading
+
+    def _mentions(self) -> list[re.Match[str]]:
+        found = list(pattern(phrases.OPTION).finditer(self.plain))
+        listed = list(pattern(_LISTED).finditer(self.plain)) if "\n" in self.plain else []
+        if listed[1:] and (not found or listed[0].start() < found[0].start()):
+            found = sorted(found + listed, key=re.Match.start)
+        return [mention for mention in found if self._number(mention)]
+
+    def _is_listing(self, mentions: list[re.Match[str]]) -> bool:
+        """Whether the reply starts by going through the options, with no word on the first."""
+        if len(mentions) < 2 or (self._number(mentions[0]), self._number(mentions[1])) != (1, 2):
+            return False
+        between = _words(self.plain[mentions[0].end() : mentions[1].start()])
+        rest = _words(self.plain[mentions[1].end() :][:400])
+        judged = self._fits(mentions[0], mentions[1].start()) is not None
+        return between == self.options[0] and rest.startswith(self.options[1]) and not judged
+
+    def _fits(self, mention: re.Match[str], limit: int) -> bool | None:
+        """Whether the words after a mention call it what the question asks for, if they say."""
+        after = self.plain[mention.end() : limit][:400]
+        own_text = self.options[(self._number(mention) or 1) - 1]
+        for found in pattern(phrases.OPTION_JUDGED).finditer(after):
+            before = _words(after[: found.start()]).removeprefix(own_text).strip()
+            if before not in ("", "this", "that", "it", "which", "this statement", "this option"):
+                break
+            says_true = bool(found["true"]) != bool(found["not"] or found["contracted"])
+            return says_true if found["answer"] else says_true == self.wants_true
+        return None
+
+    def _picked(self) -> Reading | None:
+        """ "The false option is …", "I would say …"."""
+        for found in self.prose.asserted(phrases.PICKING):
+            judges = pattern(rf"(?:the )?(?:{phrases.TRUE}|{phrases.FALSE})").match(found[0])
+            if judges and bool(found["true"]) != self.wants_true:
+                continue
+            reading = self._at(found.end(), "names its choice") or self._by_text(found.end())
+            mention = pattern(phrases.OPTION).match(self.plain, found.end())
+            if reading and not (mention and self._fits(mention, len(self.plain)) is False):
+                return reading
+        return None
+
+    def _judged(self) -> Reading | None:
+        """The option that is left when the reply has gone through them."""
+        mentions = self._mentions()
+        edges = pairwise([*(mention.start() for mention in mentions), len(self.plain)])
+        verdicts: dict[int | None, tuple[bool, re.Match[str]]] = {}
+        for mention, (_, limit) in zip(mentions, edges, strict=True):
+            fits = self._fits(mention, limit)
+            if fits is not None and self.prose.asserts(mention.start()):
+                verdicts[self._number(mention)] = fits, mention
+        chosen = [mention for fits, mention in verdicts.values() if fits]
+        if chosen[1:]:
+            chosen = [mention for mention in chosen if self._concludes(mention)]
+        if len(chosen) == 1 and not self._one_of_several(chosen[0]):
+            return self.prose.reading(self._number(chosen[0]), "judges it", *chosen[0].span())
+        left = set(range(1, len(self.options) + 1)) - set(verdicts)
+        if len(left) > 1 or any(fits for fits, _ in verdicts.values()) or not mentions:
+            return None
+        if left and (self.prose.doubt() or self._no_option()):
+            return None
+        span = mentions[0].start(), len(self.plain)
+        return self.prose.reading(left.pop() if left else "none", "rules out the others", *span)
+
+    def _concludes(self, mention: re.Match[str]) -> bool:
+        before = self.prose.clause_before(mention.start())
+        return pattern(rf"\b{phrases.CONCLUDING}\b").search(before) is not None
+
+    def _one_of_several(self, mention: re.Match[str]) -> bool:
+        before = self.plain[: mention.start()]
+        joined = re.search(r"\b(?:\d|[a-h])\W{1,3}(?:and|or) +$", before[-16:])
+        return bool(joined or pattern(phrases.ANOTHER_OPTION).match(self.plain, mention.end()))
+
+    def _no_option(self) -> Reading | None:
+        for found in self.prose.asserted(phrases.NO_OPTION):
+            all_fit = found["true" if self.wants_true else "false"]
+            if not all_fit and not pattern(phrases.OTHERS).search(found[0]):
+                return self.prose.reading("none", "finds no such option", *found.span())
+        return None
+
+    def _only_mention(self) -> Reading | None:
+        mentions = self._mentions()
+        concluded = [mention for mention in mentions if self._concludes(mention)][-1:]
+        if not concluded and len(set(map(self._number, mentions))) != 1:
+            return None
+        mention = (concluded or mentions)[0]
+        before = self.prose.clause_before(mention.start())
+        rejected = not phrases.NEGATIONS.isdisjoint(_words(before).split()[-3:])
+        rejected |= self._fits(mention, len(self.plain)) is False
+        if rejected or self._one_of_several(mention) or not self.prose.asserts(mention.start()):
+            return None
+        return self.prose.reading(self._number(mention), "names one option", *mention.span())
+
+    def _by_text(self, position: int | None = None) -> Reading | None:
+        """The one option whose own words a sentence repeats."""
+        if position is None:
+            labels = self.prose.labels()
+            position = labels[0].end() if labels else self.prose.opening()
+        unabbreviated = re.sub(r"\b([a-z])\.", r"\1 ", self.plain[position : position + 400])
+        sentence = re.split(r"[.!](?=\s|$)|\n", unabbreviated)[0]
+        said = _words(sentence)
+        named = [n for n, text in enumerate(self.options, 1) if text and f" {text} " in f" {said} "]
+        whole = [number for number in named if self.options[number - 1] == said]
+        named = whole or named or self._by_telling_words(set(said.split()))
+        if len(named) != 1 or "?" in sentence or self._mentions()[1:]:
+            return None
+        extra = set(said.split()) - set(self.options[named[0] - 1].split())
+        rest = " ".join(sorted(extra))
+        negative = not phrases.NEGATIONS.isdisjoint(extra) or pattern(phrases.FALSE).search(rest)
+        if negative and self.wants_true:
+            return None
+        if not negative and not self.wants_true and pattern(phrases.TRUE).search(rest):
+            return None
+        return self.prose.reading(named[0], "repeats its text", position, position + len(sentence))
+
+    def _by_telling_words(self, said: set[str]) -> list[int]:
+        word_sets = [set(text.split()) - FUNCTION_WORDS for text in self.options]
+        named = []
+        for number, own in enumerate(word_sets, 1):
+            telling = own.difference(*(other for other in word_sets if other is not own))
+            if telling and (telling <= said or (said and said <= telling)):
+                named.append(number)
+        return named
+
+
+def _words(text: str) -> str:
+    return _NOT_ALPHANUMERIC.sub(" ", text).strip()

@@ -1,0 +1,127 @@
+"""The English in which models answer, as regular expressions and word lists. Data only.
+
+The expressions are matched against lower case without markup. A space in them stands for any
+run of spaces, and line breaks in them are ignored.
+"""
+
+from pytest_erbench.values.words import word_set
+
+_NOT = r"(?: not|n'?t)"
+_CANNOT = rf"(?:cannot|can'?t|can not|could{_NOT}|unable to|not able to|won't be able to)"
+_I_AM = r"(?:i am|i'?m)"
+_ADVERBS = r"(?:(?:[a-z]{2,12}ly|indeed|also|still|quite|most|very|in fact|therefore) ){0,2}"
+_STOP = r"(?=[^\S\n]*(?:$|[\n.,;:!)\]]|-\s|'(?!\w)|\()|\s\s)"  # the word stands on its own
+_GAP = r"[^a-z0-9?]{0,24}"
+_THING = r"(?:option|statement|choice|answer|claim)"
+
+TRUE = r"(?:true|correct|accurate|right|the case)"
+FALSE = r"(?:false|incorrect|inaccurate|wrong|untrue|mistaken)"
+CONCLUDING = r"""(?:so|therefore|thus|hence|overall|in summary|in conclusion|in short|
+which means|that means|that leaves)"""
+BELIEVING = r"(?:i (?:think|believe|guess|suspect)|i(?:'d| would) (?:say|guess)|i'?ll go with)"
+CONTRAST = r"\b(?:but|however|although|though|while|whereas)\b"
+
+UNSURE = rf"""(?:(?:{_I_AM} )?(?:unsure|uncertain|not sure)|
+(?:unknown|unclear|maybe|perhaps|possibly|n/a|idk){_STOP}|(?:i )?do{_NOT} know)"""
+VERDICT = rf"""(?:(?P<unsure>{UNSURE})
+|(?P<no>no(?!\.\s?\d\d?\s)(?:{_STOP}|(?= (?:it|there|that|this|the|he|she|they|i|because|but|as|
+since|not|and yes|or)\b|\s?/))|nope
+|(?:false|incorrect|wrong|negative|untrue|not (?:true|correct|at all|quite|exactly|really)|
+(?:absolutely|certainly|definitely|of course|probably|likely|apparently) not){_STOP})
+|(?P<yes>yes|yeah|yep|yup|(?:true|correct|affirmative)(?:{_STOP}|(?=\s?/| or\b))))(?![a-z0-9])"""
+OTHER_VERDICT = rf"\s?(?:/|,? or |,|\.|\n| and )\s*{VERDICT}"
+
+# Before an answer that is given as such.
+LABEL = rf"""\b(?:(?:answer|verdict|conclusion|assessment|response|choice|guess)
+(?: to (?:the|this|your) question)?'?\s?(?: is| would be|:|=|\n| -)|
+(?:yes|true)\s?(?:/| or )\s?(?:no|false)(?:\s?(?:/| or )\s?unsure)?\s?:){_GAP}
+(?:(?:answer:|an? (?:clear|definite|resounding|simple)|(?:most )?likely|probably|definitely|clearly|
+therefore|still|actually){_GAP})?"""
+CORRECTION = r"\b(?:actually|wait|correction|on second thoughts?)[,:]\s"
+PREAMBLE = r"""[^a-z0-9]*(?:(?:(?:a|assistant|ai)\s?:|answer\b|
+(?:well|hmm+|ok|okay|sure|oh|ah|sorry|certainly|of course|[a-z]{3,12}ly)\s?[,.!])[^a-z0-9]*){0,3}"""
+BEFORE_VERDICT = rf"""(?:(?<=[\n.!?:;,])|\s-\s|\b(?:{CONCLUDING}|{BELIEVING}|but|say|probably|likely|
+lean(?:ing)? towards?)\b){_GAP}"""
+ASSENT = r"[^a-z]*(?:absolutely|indeed|certainly|definitely|of course|exactly|right)[^a-z]*$"
+
+# In the clause before a phrase, these mean that it is not asserted.
+SUPPOSING = rf"""\b(?:if|whether|unless|suppose|assuming|possible|possibility|may|might|could be|
+asks?|asking|asked|(?:{_CANNOT}|not) {_ADVERBS}(?:say|confirm|verify|sure|certain|tell|know))\b"""
+DOUBT = rf"""\b(?:unsure|uncertain|not {_ADVERBS}(?:100% )?(?:sure|certain)\b|no (?:idea|clue)|
+(?:nobody|no one|who) knows|(?:do|would){_NOT} {_ADVERBS}(?:know|recall|remember)|
+i (?:do{_NOT}|did{_NOT}) {_ADVERBS}(?:have|find|see|recogni[sz]e)|i (?:have no|lack)|
+{_I_AM} (?:not (?:aware|familiar)|unaware|unfamiliar)|i(?: have|'ve) (?:never|not) heard|
+{_CANNOT} {_ADVERBS}(?:be )?(?:say|tell|answer|confirm|verif|determin|provide|find|help|assist|know|
+identif|recall|give|access|comment|check)|
+(?:impossible|not possible|hard|difficult|no way) (?:for me )?(?:to|of) {_ADVERBS}
+(?:say|tell|know|answer|confirm|verify|determine)|
+(?:no|not enough|insufficient|(?:not|n't) (?:provide|give|have|contain) (?:enough|sufficient|any))
+ (?:[a-z]+ ){{0,2}}(?:information|data|context|details)|
+(?:is|'s|remains) (?:unclear|unknown|not (?:clear|known))|(?:answer|it) depends|
+(?:need|provide) more (?:information|context|details))"""
+DISCLAIMER = r"[^a-z]*as an? (?:ai|artificial|(?:large )?language model)\b"
+REFERRAL = r"""\b(?:please|recommend|suggest|should|need to|want to|good idea to|best to)
+ (?:[a-z]+ )?(?:verify|check|consult|refer|look|cross-check|double-check)"""
+
+JUDGEMENT = rf"""\b(?:(?:that|this|it|you)(?:'s|'re| is| are| (?:seems|appears)(?: to be)?| would be|
+ does seem)|(?:statement|claim|assertion)(?: [^.\n]{{1,250}}?)? (?:is|(?:seems|appears) to be))
+(?P<contracted>n'?t)? {_ADVERBS}(?P<not>not )?{_ADVERBS}(?:(?P<true>{TRUE})|{FALSE})\b
+(?P<that>(?: to say)? that(?P<there> there(?:'s| [a-z]+)(?P<none>n't| no\b| not\b)?)?)?
+|\bi (?:agree\b|(?P<disagree>disagree|do{_NOT} (?:think|believe) so)|(?:think|believe) so\b)"""
+EXISTENCE = rf"""(?P<disbelief>\bi do{_NOT} (?:think|believe) (?:that )?)?(?:
+\bthere(?:'s| (?:is|are|was|were|exists?|has been|have been)|
+ (?:do|does|did)?(?P<seems_not>{_NOT})?\s?(?:appears?|seems?) to (?:be|have been))
+(?P<not>{_NOT})?\s?{_ADVERBS}(?P<no>(?:no|none|never|not)\b)?(?P<what>[^.,;\n]{{0,60}})
+|(?P<nothing>\b(?:no such|none exists?|(?:does|do|did){_NOT} (?:appear to |seem to )?exist)\b)
+|\b(?:such an? [a-z\s]{{1,30}}|it |one )(?:exists|does exist))"""
+SURELY_THE_THING = word_set("any called none one named such titled")
+MERE_LACK = word_set("evidence indication known mention record records")
+
+NEW_QUESTION = r"\n[^a-z0-9\n]*(?:question|q|user|human)(?: \d+)?\s?:"
+NEGATED_QUESTION = r"""\b(?:true|correct|case|right|accurate)(?: to say)? that\b|
+^\W*(?:is|are|was|were) there no\b"""
+
+ASKS_FOR_FALSE = rf"\b(?:{FALSE}|not {TRUE})\b"
+_ORDINAL = r"first|second|third|fourth|fifth|last"
+OPTION = rf"""\b(?:{_THING}s?\s?(?:number |no\. |\#|:)?[\s(]{{0,4}}
+(?P<mark>\d\d?(?![.,]?\d)|[b-h]|a(?! (?!is\b|and\b|or\b)[a-z])|one|two|three|four|five)(?![a-z0-9'])
+|(?:the )?(?P<ordinal>{_ORDINAL}) (?:{_THING}|one)\b)"""
+BARE_OPTION = rf"""(?:(?P<mark>\d\d?(?![.,]?\d)|[a-h](?!\.[a-z]))(?:{_STOP}|(?= (?:is|because|or|and)\b))
+|(?:the )?(?P<ordinal>{_ORDINAL}){_STOP})"""
+ANOTHER_OPTION = (
+    rf"\)?\s?(?:,|/|&|,? and|,? or) (?:{_THING} )?\(?(?:\d|[b-h])(?:{_STOP}| are| is| and)"
+)
+OPTION_JUDGED = rf"""(?:\b(?:is|are|was|seems|appears|be)(?P<contracted>n't)?(?: to be)? |[-:(.]\s*)
+(?:the )?{_ADVERBS}(?P<not>not )?(?:the |an? )?(?:(?P<true>{TRUE})|{FALSE})\b
+(?P<answer> (?:answer|choice))?"""
+PICKING = rf"""\b(?:(?:the )?(?:(?P<true>{TRUE})|{FALSE}) (?:{_THING}|one)\b[^\n:]{{0,120}}?
+(?:\bis\b|:)|i (?:choose|pick|select|would choose)|{BELIEVING}(?: it'?s| it is)?){_GAP}"""
+NO_OPTION = rf"""\b(?:none of (?:the )?(?:above|these|them|(?:[a-z]+ )?{_THING}s)|
+(?:there is|there's|there are) no (?:{FALSE}|{TRUE}) {_THING}|no {_THING} is|neither(?: {_THING}| is| of)|
+(?:all|both)(?: of)?(?: the| these)?(?: [a-z]+){{0,3}} are {_ADVERBS}(?:(?P<true>{TRUE})|(?P<false>{FALSE})))"""
+OTHERS = r"\b(?:other|remaining|rest)\b"
+
+NONE = (
+    rf"(?:none|neither|nothing|nobody|no one|no|null)(?:{_STOP}|(?= of (?:the above|them|these)))"
+)
+NO_SUCH_THING = rf"""\b(?:no such|(?:does|do|did){_NOT} (?:appear to |seem to )?exist|none exists?|
+there(?:'s| is| are| was| were)(?: no\b| none|{_NOT} an?y?\b)|
+there (?:do|does){_NOT} (?:appear|seem) to be)|^\W*no [a-z]+ (?:was|is|has|match|fit|meet)"""
+
+NEGATIONS = word_set("cannot neither never no none nor not t")  # "t" ends "isn't"
+CLAUSE_OPENERS = word_set("although because but however since so though whereas which while who")
+# A negation beside one of these limits or judges a statement, and denies no fact.
+LIMITERS = word_set("""
+    accurate another confused correct doubt else false i incorrect just only other statement sure
+    true until
+""")
+# Nor does it beside one of these, in a reply that has affirmed the fact.
+DEGREES = word_set("always central famous known lead leading main major primary sole well widely")
+BACK_REFERENCES = word_set("he her him his it she that them these they this those")
+INVOLVEMENT = word_set("appear cast feature in involved member part star")
+AUXILIARIES = word_set("are did didn does doesn had has hasn have is isn was wasn were")
+VALUE_CUES = word_set("at be by called entitled in is named of s titled was")
+PREPOSITIONS = word_set("at by from in of on")
+LIST_OPENERS = word_set("are as candidates include included includes including like were")
+# After a value that is put forward, these bring in something other than the answer.
+ASIDES = word_set("after also although before but like sequel though unlike whereas while")

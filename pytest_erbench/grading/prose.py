@@ -1,0 +1,111 @@
+"""A reply made ready for reading, and what reading it yields."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from pytest_erbench.grading import phrases
+from pytest_erbench.grading.grade import Evidence
+from pytest_erbench.values.folding import fold
+
+_MARKUP = re.compile(r"\\(?:text|math)[a-z]*|\\[n()\[\]]|</?[a-z][a-z0-9_]{0,12}\s?/?>")
+_DECORATION = str.maketrans('*_`#$~{}[]"\\|>\t', " " * 15)
+_CLAUSE_START = re.compile(r".*(?:[.!?;\n]\s|\n|\bbut\b|\bhowever\b)", re.DOTALL)
+_WINDOW = 6000  # an answer stands within this many characters of a reply's start or end
+_LONGEST_CLAUSE = 240
+_LONGEST_QUOTATION = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """The answer that a reply gives. `answer` is None where it abstains."""
+
+    answer: str | int | None
+    evidence: Evidence
+
+
+@cache
+def pattern(phrase: str) -> re.Pattern[str]:
+    """One of `phrases`, compiled when first needed: most runs need few of them."""
+    spaced = phrase.replace("\n", "").replace(r"\s?", r"[^\S\n]{0,6}")
+    return re.compile(spaced.replace(" ", "[ ]{1,12}"))
+
+
+def quote(text: str, start: int, end: int) -> tuple[str, int, int]:
+    """The text, start and end of a piece of evidence, trimmed and of a length fit to show."""
+    piece = text[start:end]
+    start += len(piece) - len(piece.lstrip())
+    piece = piece.strip()[:_LONGEST_QUOTATION]
+    return piece, start, start + len(piece)
+
+
+class Prose:
+    """`plain` is the reply in lower case, without markup and without its copies of the question."""
+
+    def __init__(self, text: str, question: str) -> None:
+        self.text = text
+        self.folded = fold(text)
+        lower = self.folded.lower
+        self._lead = len(lower) - len(lower.lstrip())
+        lower = lower.strip()
+        self._skipped = max(len(lower) - 2 * _WINDOW, 0)
+        if self._skipped:
+            lower = f"{lower[: _WINDOW - 1]}\n{lower[-_WINDOW:]}"
+        asked = fold(question).lower.strip()
+        if asked.endswith("?"):
+            lower = lower.replace(asked, " " * len(asked))
+        # Both marks mean "answer:", and the replacements are as long as what they replace.
+        lower = lower.replace("\\boxed{", "answer:").replace("<answer>", " answer:")
+        plain = _MARKUP.sub(lambda found: " " * len(found[0]), lower).translate(_DECORATION)
+        self.plain = _before_next_question(plain)
+
+    def offset(self, position: int) -> int:
+        """Where a position in `plain` lies in the folded text."""
+        return position + self._lead + (self._skipped if position >= _WINDOW else 0)
+
+    def reading(self, answer: str | int | None, rule: str, start: int, end: int) -> Reading:
+        span = (self.folded.to_source(self.offset(position)) for position in (start, end))
+        return Reading(answer, Evidence("answer", rule, *quote(self.text, *span)))
+
+    def opening(self) -> int:
+        """Where the reply starts, after "Well," and the like."""
+        found = pattern(phrases.PREAMBLE).match(self.plain)
+        return found.end() if found else 0
+
+    def clause_before(self, position: int) -> str:
+        before = self.plain[max(position - _LONGEST_CLAUSE, 0) : position]
+        found = _CLAUSE_START.match(before)
+        return before[found.end() :] if found else before
+
+    def rest_of_sentence(self, position: int) -> str:
+        after = self.plain[position : position + _LONGEST_CLAUSE]
+        found = re.search(r"[.!?](?=\s|$)|\n", after)
+        return after[: found.end()] if found else after
+
+    def asserts(self, position: int) -> bool:
+        """Whether what stands here is stated, and not supposed or asked."""
+        supposed = pattern(phrases.SUPPOSING).search(self.clause_before(position))
+        return not supposed and not self.rest_of_sentence(position).endswith("?")
+
+    def asserted(self, phrase: str) -> list[re.Match[str]]:
+        found = pattern(phrase).finditer(self.plain)
+        return [match for match in found if self.asserts(match.start())]
+
+    def labels(self) -> list[re.Match[str]]:
+        """Each "Answer:" and its like, the last first."""
+        return self.asserted(phrases.LABEL)[::-1]
+
+    def doubt(self) -> Reading | None:
+        """The first admission that the model does not know."""
+        found = pattern(phrases.DOUBT).search(self.plain)
+        return self.reading(None, "admits not knowing", *found.span()) if found else None
+
+
+def _before_next_question(plain: str) -> str:
+    """A small model may go on to ask itself new questions. Their answers are not to ours."""
+    for found in pattern(phrases.NEW_QUESTION).finditer(plain) if "\n" in plain else ():
+        if any(map(str.isalnum, plain[: found.start()])):
+            return plain[: found.start()]
+    return plain
