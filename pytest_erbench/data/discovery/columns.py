@@ -20,9 +20,8 @@ _MACHINE_TEXT = re.compile(
     r"""
       ^(?=.*\d)[\da-f-]{16,}$ | ^(?=.*\d)[\w+/=-]{24,}$     # hash, UUID, token
     | ^\#[\da-f]{3,8}$                                      # colour
-    | ^\w+:// | ^www\. | ^[/\\] | \.(jpe?g|png|gif|svg|tif|pdf|html?|txt|csv|json)$
+    | ^\w+:// | ^www\. | ^[/\\] | ^\S+\.(?-i:[a-z]{3,4})$   # address of a page or a file
     | ^[{<] | ^\[.*\]$                                      # markup, JSON
-    | ^\w+_\w+$                                             # a program's identifier
     | \d\d:(?!00(:00)?(\.0+)?(z|[+-]00:?00)?$)\d\d(:\d\d)?(\.\d+)?(z|[+-]\d\d:?\d\d)?$  # time of day
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -30,6 +29,9 @@ _MACHINE_TEXT = re.compile(
 _MIDNIGHT = re.compile(r"[ T]00:00(:00)?(\.0+)?(Z|[+-]00:?00)?$")
 _FIRST_OF_MONTH = re.compile(r"\d{4}-\d\d-01")
 _WHOLE = re.compile(r"\d{1,3}(\.0)?")
+_IDENTIFIER = re.compile(r"\w+_\w+")
+_SENTENCE = re.compile(r"(\S+ ){3,}\S*[a-z]{3}[.!?]|(\S+ ){9,}\S+")
+_SERIAL = re.compile(r"\d+|\S*\d{3}\S*")
 _NUMERAL = re.compile(r"[-+$€£]?\d[\d,. ]*%?")
 _ABBREVIATION = re.compile(r"[A-Z\d./+-]{1,4}|\w")
 _LIST = re.compile(r"[,;|/]| (&|and) ")
@@ -53,7 +55,7 @@ class Column:
     role: Role
     type: str = "text"
     exclusive: bool = False
-    abbreviated: bool = False  # holds TX, where an answer would say Texas
+    loosely_named: bool = False  # a right answer may be put otherwise: Texas for TX
     tolerance: float | None = None
     link: ForeignKey | None = None
     declared: bool = True  # whether the schema knows the link
@@ -73,7 +75,7 @@ class Column:
         """How far a value narrows down the things in the world, from 0 to 3."""
         if self.role in (Role.MEASURE, Role.FIGURE):
             return 0
-        if self.words.is_a("makers") or self.type in ("person", "date"):
+        if self.words.is_a("makers") or self.type == "person":
             return 3
         if self.role in (Role.TIME, Role.ORDINAL) or self.type in ("organisation", "title"):
             return 2
@@ -85,17 +87,20 @@ def read_column(name: str, values: Sequence[object], noun: Name, types: Types) -
     words = Name.without_unit(name)
     placeholders = find_placeholders(values)
     values = spread([value for value in values if value not in placeholders])
-    if len(set(values)) < 2 or _is_unaskable(words, values):
+    if len(set(values)) < 2 or _is_unaskable(words, values, noun):
         return None
     kind = infer_type(name, values, types).name
     if kind == "date" and mostly(values, _FIRST_OF_MONTH.match, 0.9):
         return None  # a year or a month, padded to a day that nobody could know
-    role = _role(words, kind, values, noun)
+    role = _role(words, kind, values)
     if role is None:
         return None
     abbreviated = role is Role.TRAIT and mostly(values, _ABBREVIATION.fullmatch)
     if abbreviated and not (words.is_a("places") or words.is_a("single_valued")):
         return None  # the database's own shorthand
+    if role is Role.TRAIT and mostly(values, _LIST.search, 0.5) and not _may_be_listed(words):
+        return None  # "whose feature is Trailers,Commentaries"
+    is_uncertain_day = kind == "date" and not noun.is_a("people")  # a film opens on many
     is_quantity = role in (Role.MEASURE, Role.FIGURE)
     if is_quantity:
         words = Name.of(name)
@@ -107,7 +112,7 @@ def read_column(name: str, values: Sequence[object], noun: Name, types: Types) -
         role,
         type="code" if role is Role.CODE and kind != "number" else kind,
         exclusive=_is_exclusive(role, words, values, noun),
-        abbreviated=abbreviated,
+        loosely_named=abbreviated or words.is_a("loosely_named") or is_uncertain_day,
         tolerance=_tolerance(values) if is_quantity else None,
         placeholders=placeholders,
     )
@@ -136,6 +141,7 @@ def is_readable(values: Sequence[object]) -> bool:
         not any(isinstance(value, bytes) for value in values)
         and mostly(texts, lambda text: len(text) <= _LONGEST_VALUE and "\n" not in text, 0.95)
         and not mostly(texts, _MACHINE_TEXT.search, 0.3)
+        and not mostly(texts, _IDENTIFIER.fullmatch, 0.6)
     )
 
 
@@ -165,30 +171,37 @@ def mostly(values: Sequence[object], test: Callable[[str], object], share: float
     return sum(bool(test(str(value).strip())) for value in values) >= share * max(len(values), 1)
 
 
-def _is_unaskable(words: Name, values: Sequence[object]) -> bool:
+def _may_be_listed(words: Name) -> bool:
+    """Several composers read well in a row, and so does "Paris, France"."""
+    return words.is_a("makers") or words.is_a("places")
+
+
+def _is_unaskable(words: Name, values: Sequence[object], noun: Name) -> bool:
     return (
-        not words
-        or words.is_a("surrogate")
-        or not words.without(terms("label") | terms("label_qualifiers"))  # a second name
+        not words.without(terms("label") | terms("label_qualifiers"))  # a second name
+        or any(words.is_a(kind) for kind in ("surrogate", "qualifiers", "other_names"))
+        or words.term.removeprefix(noun.term) in terms("surrogate")
         or words.words[0] in ("id", "is", "has", "unnamed")
         or re.fullmatch(r"(col|column|field|var|[a-z])?\d*", words.term) is not None
         or any(words.mentions(kind) for kind in ("technical", "prose", "aliases"))
         or mostly(values, lambda text: text.lower().removesuffix(".0") in terms("booleans"), 1)
+        or mostly(values, _SENTENCE.fullmatch, 0.3)
         or not is_readable(values)
     )
 
 
-def _role(words: Name, kind: str, values: Sequence[object], noun: Name) -> Role | None:
+def _role(words: Name, kind: str, values: Sequence[object]) -> Role | None:
     if kind in ("year", "date"):
         is_edit = words.mentions("edits") and kind == "date"
         return None if is_edit or words.words[-1] == "at" else Role.TIME
     if words.mentions("edits"):
         return None
     is_unique = len(set(values)) >= _UNIQUE * len(values)
-    is_serial = mostly(values, lambda text: " " not in text and re.search(r"\d{3}", text))
+    is_serial = mostly(values, _SERIAL.fullmatch, 0.3)
     if words.mentions("standard_codes") or words.mentions("codes"):
-        is_own_code = words.without(noun.words).term == "code"
-        return None if is_own_code and is_serial else Role.CODE
+        return Role.CODE
+    if words.head == "code":
+        return None if is_serial else Role.CODE
     if not is_numeric(values):
         if is_unique and mostly(values, _ABBREVIATION.fullmatch):
             return Role.CODE

@@ -72,6 +72,7 @@ def _askable(entity: Entity) -> list[Column]:
             -filled,
             -column.specificity,
             _ROLE_ORDER.index(column.role),
+            column.type == "date",  # a year is better known
             _length(entity, column) if column.role is Role.CODE else len(column.words.words),
             column.words.term,
         )
@@ -102,7 +103,7 @@ def _kinds(entity: Entity, naming: Sequence[Column], asked: Column) -> tuple[str
     if asked.tolerance is not None:
         return ("two-choice",)  # nobody can be blamed for not giving this source's very figure
     has_namesakes = _has_namesakes(entity) and tuple(naming) == entity.label
-    if has_namesakes or asked.abbreviated:
+    if has_namesakes or asked.loosely_named:
         return ("claim", "two-choice")
     return ("claim", "two-choice", "open")
 
@@ -118,6 +119,9 @@ def _naming(entity: Entity, asked: Column) -> tuple[Column, ...] | None:
     clues = [each for each in _clues(entity) if each != asked]
     if not entity.label:
         keys = (each for each in _subsets(clues, MOST_DETERMINANTS) if _is_key(entity, each))
+        is_pairing = asked.link and len(entity.columns) == 2 and clues and clues[0].link
+        if is_pairing and entity.noun.head == asked.words.head:
+            return (clues[0],) if _holds(entity, clues, asked, _NEARLY_HOLDS) else None
         return next(keys, None)
     extras = list(_subsets(clues, MOST_DETERMINANTS - len(entity.label)))
     options = [(), *extras]
@@ -203,6 +207,8 @@ def _chain(
 def _clues(entity: Entity) -> list[Column]:
     """What a person would mention to say which one they mean, the most telling first."""
     clues = [each for each in _askable(entity) if each.specificity and each.role is not Role.CODE]
+    # Free text that differs in every row would "identify" it whatever stood beside it.
+    clues = [c for c in clues if c.specificity > 1 or entity.sample.variety(c.name) < _NEARLY_HOLDS]
     return sorted(clues, key=lambda each: (-each.specificity, not each.exclusive))[:_MOST_CLUES]
 
 

@@ -13,11 +13,13 @@ from pytest_erbench.data.database import quote
 from pytest_erbench.data.discovery.columns import Column, listed_values
 from pytest_erbench.data.discovery.dependencies import Proposal, names_of
 from pytest_erbench.data.discovery.entities import Entity
-from pytest_erbench.data.discovery.phrasing import describe, indefinite, noun_of, phrase_of
+from pytest_erbench.data.discovery.phrasing import noun_of, phrase_of
+from pytest_erbench.data.discovery.templates import Templates, templates_for
 from pytest_erbench.data.fd import quote_name
 
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _LONGEST_FACT_NAME = 48
+_LONGEST_INLINE_ARRAY = 80
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,12 +28,13 @@ class DraftFact:
     fd: str
     kinds: tuple[str, ...]
     settings: Mapping[str, str] = field(default_factory=dict)
-    templates: Mapping[str, str] = field(default_factory=dict)
+    templates: Templates = field(default_factory=dict)
 
     def lines(self) -> Iterator[str]:
         yield f"[facts.{_key(self.name)}]"
         yield from _pairs({"fd": self.fd, "kinds": list(self.kinds), **self.settings})
-        yield from (f"templates.{line}" for line in _pairs(self.templates))
+        for key, text in self.templates.items():
+            yield f"templates.{'.'.join(map(_key, key))} = {_value(text)}"
 
 
 def fact_name(words: str, taken: Sequence[DraftFact]) -> str:
@@ -63,7 +66,7 @@ def draft_facts(proposals: Sequence[Proposal], entities: Mapping[str, Entity]) -
                 write_fd(entity.table.name, *map(names_of, steps)),
                 proposal.kinds,
                 settings={"where": where} if where else {},
-                templates=_templates(proposal, entities),
+                templates=templates_for(proposal, entities),
             )
         )
     return facts
@@ -84,7 +87,7 @@ def draft_tables(proposals: Sequence[Proposal], entities: Mapping[str, Entity]) 
                 )
     for name, columns in shown.items():
         entity = entities[name]
-        label = {"label": entity.label[0].name} if len(entity.label) == 1 else {}
+        label = {"label": entity.label[-1].name} if entity.label else {}  # of two, the last name
         yield from ("", f"[tables.{_key(name)}]", *_pairs({"noun": str(entity.noun), **label}))
         yield from ("", f"[tables.{_key(name)}.columns]")
         for column in columns:
@@ -111,21 +114,6 @@ def _settings(column: Column, entity: Entity) -> dict[str, object]:
     if entity.aliases and column in entity.label:
         settings["aliases"] = entity.aliases
     return settings
-
-
-def _templates(proposal: Proposal, entities: Mapping[str, Entity]) -> dict[str, str]:
-    """The default wording asks for "the" dependent, of which there may be several."""
-    if not proposal.confirms:
-        return {}
-    entity, (dependent,) = proposal.entity, proposal.dependents
-    onward = None
-    if proposal.onward and dependent.link:
-        onward = (entities[dependent.link.table], proposal.onward)
-    described = describe(entity, proposal.determinants, dependent, onward)
-    return {
-        "binary": f"Is there {indefinite(str(entity.noun))} {described}?",
-        "negated": f"Is it true that there is no {entity.noun} {described}?",
-    }
 
 
 def _conditions(proposal: Proposal, entities: Mapping[str, Entity]) -> Iterator[str]:
@@ -160,10 +148,18 @@ def _key(name: str) -> str:
 
 
 def _value(value: object) -> str:
+    if isinstance(value, list):
+        items = list(map(_value, value))
+        is_short = sum(map(len, items)) < _LONGEST_INLINE_ARRAY
+        return (
+            f"[{', '.join(items)}]"
+            if is_short
+            else "".join(["[\n", *(f"    {each},\n" for each in items), "]"])
+        )
     if isinstance(value, str) and '"' in value and value.isprintable():
         if "'" not in value:
             return f"'{value}'"
         if "'''" not in value and not value.endswith("'"):
             return f"'''{value}'''"
-    # TOML's strings, numbers and arrays are JSON's, but for one more character to escape.
+    # TOML's strings and numbers are JSON's, but for one more character to escape.
     return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")

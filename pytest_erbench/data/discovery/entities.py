@@ -105,7 +105,7 @@ class Survey:
     def _label(self, name: str, noun: Name, sample: Sample, parts: int) -> Column:
         values = sample.values(name)
         if parts > 1:
-            kind = "text"
+            kind = "person"
         elif noun.is_a("works"):
             kind = "title"
         else:
@@ -151,21 +151,22 @@ class Survey:
 
     def _link(self, entity: Entity, key: ForeignKey) -> Column | None:
         target = self.entities.get(key.table)
-        if target is None or len(target.label) != 1:
+        if target is None or not target.label:
             return None
         names = [Name.of(column).words for column in key.columns]
         words = Name(tuple(commonprefix(names) or names[-1])).without(KEY_WORDS)
         is_key_name = words.term in (Name.of(key.targets[-1]).term, target.noun.term + "id")
         if not words or is_key_name:
             words = target.noun
-        if words.mentions("technical"):
+        if words.mentions("technical") or words.is_a("qualifiers"):
             return None
         return Column(
             key.columns[-1],
             words,
             Role.LINK,
-            type=target.label[0].type,
-            exclusive=is_single_valued(words, entity.noun),
+            type=target.label[-1].type,
+            # A table called book_authors is there because a book can have several.
+            exclusive=is_single_valued(words, entity.noun) and words.head != entity.noun.head,
             link=key,
             declared=key in entity.table.foreign_keys,
         )

@@ -69,10 +69,17 @@ def _leading_text(
             break  # one row a year: the year is the subject
         if column not in names or any(
             words.mentions(kind)
-            for kind in ("surrogate", "technical", "codes", "standard_codes", "aliases")
+            for kind in (
+                "surrogate",
+                "technical",
+                "codes",
+                "standard_codes",
+                "aliases",
+                "other_names",
+            )
         ):
             continue
-        if words.is_a("prose") and words.head != "description":
+        if words.head == "code" or (words.is_a("prose") and words.head != "description"):
             continue
         is_series = position <= 1 and len(set(sample.values(column))) >= _SERIES
         if sample.variety(column) >= _VARIED or (is_series and words.is_a("places")):

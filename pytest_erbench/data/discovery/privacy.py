@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from pytest_erbench.data.discovery.labels import table_noun
 from pytest_erbench.data.discovery.sample import Sample
 from pytest_erbench.data.discovery.words import Name, terms
 from pytest_erbench.data.schema import Table
@@ -27,19 +28,21 @@ _ENOUGH_VALUES = 300
 
 
 def private_columns(table: Table, sample: Sample) -> list[str]:
-    return [name for name in table.columns if _looks_private(Name.of(name), sample.values(name))]
+    found = [name for name in table.columns if _looks_private(Name.of(name), sample.values(name))]
+    postal = [name for name in table.columns if found and Name.of(name).mentions("postal")]
+    return [name for name in table.columns if name in found or name in postal]
 
 
 def is_private_table(table: Table, noun: Name, sample: Sample, private: Sequence[str]) -> bool:
     """Whether its rows are people whose records these are, rather than people known to all."""
-    if noun.is_a("private_people") or Name.of(table.name).is_a("private_people"):
+    nouns = (noun, table_noun(table.name))
+    if any(each.is_a("private_people") for each in nouns):
         return True
     if not private:
         return False
     names = {column: Name.of(column) for column in table.columns}
     return (
-        noun.is_a("people")
-        or noun.is_a("private")
+        any(each.is_a("people") or each.is_a("private") for each in nouns)
         or any(name.mentions("personal") for name in names.values())
         or any(name.term in terms("last_name") for name in names.values())
         or any(

@@ -1,0 +1,115 @@
+"""Templates for the proposals that the default wording would serve badly."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+
+from pytest_erbench.data.discovery.columns import Column, place_size
+from pytest_erbench.data.discovery.dependencies import Proposal
+from pytest_erbench.data.discovery.entities import Entity
+from pytest_erbench.data.discovery.phrasing import noun_of, phrase_of
+from pytest_erbench.data.fd import quote_name
+
+# By kind, or by kind and column; a list gives paraphrases.
+Templates = dict[tuple[str, ...], str | list[str]]
+
+
+def templates_for(proposal: Proposal, entities: Mapping[str, Entity]) -> Templates:
+    templates = _by_full_name(proposal, entities) if proposal.entity.label[1:] else {}
+    if proposal.confirms:
+        templates.update(_confirming(proposal, entities))
+    return {key: text for key, text in templates.items() if key[0] in proposal.kinds}
+
+
+def _confirming(proposal: Proposal, entities: Mapping[str, Entity]) -> Templates:
+    """The default asks for "the" dependent, of which there may be several. These state it."""
+    entity, (dependent,), end = proposal.entity, proposal.dependents, proposal.onward
+    subject, phrases = _subject(proposal, entities)
+    is_there = f"Is there {_indefinite(str(subject.noun))}"
+    is_there_none = f"Is it true that there is no {subject.noun}"
+    named = _joined([*phrases, (dependent, _filled(phrase_of(dependent, subject), dependent.name))])
+    if not (end and dependent.link):
+        return {("binary",): f"{is_there} {named}?", ("negated",): f"{is_there_none} {named}?"}
+
+    target, noun = entities[dependent.link.table], noun_of(dependent, entity)
+    beyond = _filled(phrase_of(end, target), _field(entity, dependent, end))
+    link = phrase_of(dependent, subject).replace(f"the {noun} ", "").replace('"', "")
+    link = "with {}" if link.startswith("whose ") else link
+    described = _joined(
+        [*phrases, (dependent, link.replace("{}", f"{_indefinite(noun)} {beyond}"))]
+    )
+    follow_up = f"If so, {_pronoun(end).lower()} is that {noun}'s {noun_of(end, target)}?"
+    return {
+        ("binary",): [f"{is_there} {described}?", f"{is_there} {named}? {follow_up}"],
+        ("negated",): f"{is_there_none} {described}?",
+    }
+
+
+def _by_full_name(proposal: Proposal, entities: Mapping[str, Entity]) -> Templates:
+    """The default knows a row by one column, and would part a first name from a last."""
+    entity = proposal.entity
+    _, ((_, name), *others) = _subject(proposal, entities)
+    subject = f"the {entity.noun} {name.removeprefix('named ')}"
+    subject += f" ({_joined(others)})" if others else ""
+    asked = {each.name: each for each in proposal.dependents}
+    if proposal.onward and (link := proposal.dependents[0]).link:
+        subject = f"the {noun_of(link, entity)} of {subject}"
+        asked = {_field(entity, link, proposal.onward): proposal.onward}
+        entity = entities[link.link.table]
+    templates: Templates = {
+        ("two-choice",): f"Which statement about {subject} is true?",
+        ("multiple-choice",): f"Which statement about {subject} is false, if any?",
+    }
+    for field, column in asked.items():
+        value, its = _filled("{}", field), f"the {noun_of(column, entity)} of {subject}"
+        templates["open", field] = f"{_pronoun(column)} is {its}?"
+        templates["claim", field] = f"Is {value} {its}?"
+        if proposal.onward and not proposal.confirms:
+            templates["binary",] = f"Is {value} {its}?"
+            templates["negated",] = f"Is it true that {value} is not {its}?"
+    return templates
+
+
+def _subject(
+    proposal: Proposal, entities: Mapping[str, Entity]
+) -> tuple[Entity, list[tuple[Column, str]]]:
+    """What the question is about, and the phrases that say which one."""
+    entity, (first, *others) = proposal.entity, proposal.determinants
+    if first.link and not others:  # a row of film_category speaks of its film
+        target = entities[first.link.table]
+        return target, [
+            (target.label[-1], _filled(phrase_of(target.label[-1], target), first.name))
+        ]
+    phrases = [
+        (each, _filled(phrase_of(each, entity), each.name)) for each in proposal.determinants
+    ]
+    if entity.label[1:]:
+        phrases[:2] = [
+            (first, f"named {_filled('{}', first.name)} {_filled('{}', others[0].name)}")
+        ]
+    return entity, phrases
+
+
+def _joined(phrases: Sequence[tuple[Column, str]]) -> str:
+    texts = [text for _, text in sorted(phrases, key=lambda each: place_size(each[0].words))]
+    clauses = [each for each in texts if each.startswith(("whose ", "who "))]
+    plain = " ".join(each for each in texts if each not in clauses)
+    plain = re.sub(r"(\bin \{[^{}]+\}) in (?=\{)", r"\1, ", plain)  # in Austin, Texas
+    return f"{plain} {' and '.join(clauses)}".strip()
+
+
+def _field(entity: Entity, link: Column, end: Column) -> str:
+    return f"{link.name}.{end.name}" if entity.table.find(end.name) else end.name
+
+
+def _filled(phrase: str, field: str) -> str:
+    return phrase.replace("{}", f"{{{quote_name(field)}}}")
+
+
+def _pronoun(column: Column) -> str:
+    return "Who" if column.words.is_a("makers") else "What"
+
+
+def _indefinite(noun: str) -> str:
+    return f"{'an' if re.match('[aeio]|u(?![nst][aeiou])', noun.lower()) else 'a'} {noun}"
