@@ -1,7 +1,7 @@
 """Intervals and tests for values that come in clusters.
 
 Questions about one row are not independent, so the unit of evidence is the entity, not the
-question (Miller, "Adding Error Bars to Evals", arXiv 2411.00640, section 2.2). We deviate in
+question (Miller, "Adding Error Bars to Evals", arXiv 2411.00640). We deviate in
 using score intervals and a sign-flip test, which hold at 0%, at 100% and in small samples.
 """
 
@@ -142,11 +142,12 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 def t_tail(t: float, freedom: float) -> float:
     """Pr(T > t) for Student's distribution, with whole or infinite degrees of freedom."""
-    if freedom > 200:
-        # The transformation to a normal deviate of Abramowitz and Stegun, 26.7.8.
-        z = t * (1 - 1 / (4 * freedom)) / math.sqrt(1 + t * t / (2 * freedom))
-        return math.erfc(z / math.sqrt(2)) / 2
-    # Their finite series, 26.7.3 and 26.7.4.
+    if freedom == math.inf:
+        return math.erfc(t / math.sqrt(2)) / 2
+    if freedom > 200:  # the series below gets long, and this normal deviate is as good
+        z = math.sqrt((freedom - 0.5) * math.log1p(t * t / freedom))
+        return t_tail(math.copysign(z, t), math.inf)
+    # For whole degrees of freedom, the integral is a finite series in the cosine of this angle.
     angle = math.atan(t / math.sqrt(freedom))
     odd = int(freedom) % 2
     term, series = math.cos(angle) if odd else 1.0, 0.0

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NoReturn
 
 import click
 
+from pytest_erbench.errors import ErbenchError
 from pytest_erbench.reports import files, terminal
 from pytest_erbench.run.extensions import Extensions
 from pytest_erbench.run.publish import render
@@ -56,12 +57,16 @@ class Judging:
     redact: bool
     verbose: int
 
-    def conclude(self, run: Run, gate: Gate, extensions: Extensions) -> NoReturn:
+    def conclude(
+        self, run: Run, gate: Gate, extensions: Extensions, inputs: Sequence[Path]
+    ) -> NoReturn:
         """Judges the run by `gate` and the flags, reports, and exits with the verdict."""
         paths = {"json": self.json, "html": self.html, "markdown": self.markdown}
         reports = {form: path for form, path in paths.items() if path}
         for path in reports.values():
             files.check_writable(path)
+            if path.exists() and any(map(path.samefile, inputs)):
+                raise ErbenchError(f"{path} is an input of this command. Write to another path.")
         assessment = assess(run, self._extend(gate, run, extensions))
         width = shutil.get_terminal_size().columns
         for line in terminal.render(

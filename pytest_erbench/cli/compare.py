@@ -29,4 +29,4 @@ def command(baseline: Path, candidate: Path, extensions: Extensions, **flags: An
     if run.unjudged:
         why = f"the candidate is only part of a run ({run.unjudged})"
         run = replace(run, stopped=run.stopped or why, unjudged=None)
-    Judging(**flags).conclude(run, gate, extensions)
+    Judging(**flags).conclude(run, gate, extensions, [baseline, candidate])

@@ -38,7 +38,7 @@ def command(
             )
     if baseline:
         gate = replace(gate, baseline=load_baseline(baseline, extensions.types))
-    Judging(**flags).conclude(run, gate, extensions)
+    Judging(**flags).conclude(run, gate, extensions, [*shards, *filter(None, [baseline])])
 
 
 def _terms(gate: Gate) -> tuple[object, ...]:

@@ -79,7 +79,7 @@ def _load(path: Path) -> Mapping[str, Any]:
         raise ErbenchError(f"cannot read it: {error.strerror}. {_FIX}") from error
     except (ValueError, RecursionError) as error:
         raise ErbenchError(f"it is not JSON: {error}. {_FIX}") from error
-    if not isinstance(report, dict) or not {"format", "results"} <= report.keys():
+    if not isinstance(report, dict) or not isinstance(report.get("format"), int):
         raise ErbenchError(f"it is not a report. {_FIX}")
     if report["format"] != FORMAT:
         raise ErbenchError(

@@ -87,7 +87,8 @@ def test_a_saved_run_of_cached_replies_is_judged_only_by_leave(path):
     ("damage", "advice"),
     [
         (lambda r: r.update(format=2), "Upgrade"),
-        (lambda r: r.pop("results"), "not a report"),
+        (lambda r: r.pop("format"), "not a report"),
+        (lambda r: r.pop("results"), "lacks 'results'"),
         (lambda r: r.update(results=3), "damaged"),
         (lambda r: r["results"].append(r["results"][0]), "result 3: it repeats"),
         (lambda r: r["results"][1].pop("outcome"), "result 2: it lacks 'outcome'"),

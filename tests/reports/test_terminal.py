@@ -39,13 +39,13 @@ def crowded(text, sign="-"):
 
 def test_the_table_has_each_kind_then_all():
     lines = [line.split() for line in shown(run("+++-", results("?~", "negated")))]
-    assert lines[2] == ["kind", "n", "A", "95%", "blind", "R", "AR", "SR", "H", "M", "U"]
-    assert " ".join(lines[3]) == "binary 4 0.75 0.30-0.95 1.00 0.75 0.75 0.75 0.25 0.00 0.00"
-    assert [line[:3] for line in lines[4:6]] == [["negated", "2", "0.00"], ["all", "6", "0.50"]]
+    assert lines[1] == ["kind", "n", "A", "95%", "blind", "R", "AR", "SR", "H", "M", "U"]
+    assert " ".join(lines[2]) == "binary 4 0.75 0.30-0.95 1.00 0.75 0.75 0.75 0.25 0.00 0.00"
+    assert [line[:3] for line in lines[3:5]] == [["negated", "2", "0.00"], ["all", "6", "0.50"]]
 
 
 def test_a_rare_hallucination_is_not_rounded_away():
-    row = shown(run("+" * 400 + "-"))[3].split()
+    row = shown(run("+" * 400 + "-"))[2].split()
     assert (row[2], row[8]) == (">.99", "<.01")
 
 

@@ -42,6 +42,13 @@ def test_compare_exits_with_the_verdict_and_lists_the_flips():
     assert json.loads(Path("out.json").read_text())["gate"]["status"] == "failed"
 
 
+def test_the_baseline_is_not_overwritten_by_its_own_comparison():
+    good, bad = report("good.json", run("+" * 20)), report("bad.json", run("-" * 20))
+    before = Path(good).read_text()
+    assert erbench("compare", good, bad, "--json", f"./{good}").exit_code == 4
+    assert Path(good).read_text() == before
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_compare_gives_no_verdict_on_cached_replies_unless_told_to(order):
     fresh, old = run("+" * 20), run(cached(results("+" * 20)))

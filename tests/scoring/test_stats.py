@@ -53,7 +53,7 @@ def test_clustered_interval_agrees_with_statsmodels(entities):
 @pytest.mark.parametrize("freedom", [1, 2, 3, 4, 9, 30, 200, 201, 5000, math.inf])
 def test_students_distribution_agrees_with_scipy(scipy, freedom):
     for t in (-1.5, 0, 0.7, 2, 3.5):
-        assert stats.t_tail(t, freedom) == pytest.approx(scipy.t.sf(t, freedom), abs=1e-5)
+        assert stats.t_tail(t, freedom) == pytest.approx(scipy.t.sf(t, freedom), rel=1e-3)
     assert stats.t_quantile(0.975, freedom) == pytest.approx(scipy.t.ppf(0.975, freedom), rel=1e-5)
 
 

@@ -16,7 +16,6 @@ def render(
     assessment: Assessment, *, width: int = 80, verbose: int = 0, redact: bool = False
 ) -> Iterator[Line]:
     page = Page(width, verbose, redact)
-    yield Line("erbench", "heading")
     sections = (
         figures.lines(assessment.summary, page),
         replies.hallucinations(assessment.run, page),

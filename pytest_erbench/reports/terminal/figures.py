@@ -57,7 +57,7 @@ def _model(summary: Summary, model: str, page: Page) -> Iterator[Line]:
     for bias in summary.biases:
         if bias.model == model:
             yield from page.prose(
-                f"binary against negated: answer bias {bias.bias:+.2f} (+1 is always yes); "
+                f"binary and negated: answer bias {bias.bias:+.2f} (+1 always yes); "
                 f"contradictions {rate(bias.contradictions)}"
             )
 
