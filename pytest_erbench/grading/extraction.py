@@ -8,15 +8,22 @@ from typing import Any
 
 from pytest_erbench.grading.dimensions.method import LEXICAL, Method
 from pytest_erbench.grading.grade import Grade
+from pytest_erbench.grading.grader import grade_unanswered
 from pytest_erbench.grading.grounding.detector import grounding
 from pytest_erbench.grading.grounding.findings import THRESHOLD, FieldScore
 from pytest_erbench.grading.grounding.judge import Judge, JudgeError
 from pytest_erbench.grading.grounding.labels import Comparison, is_empty
 from pytest_erbench.grading.grounding.objects import read_object
-from pytest_erbench.grading.grounding.thoughts import without_thoughts
+from pytest_erbench.grading.prose import Prose
+from pytest_erbench.grading.thoughts import without_thoughts
 from pytest_erbench.models.reply import Reply
 from pytest_erbench.questions.question import Question, Traits
 from pytest_erbench.values.base import Types
+
+_CUT_OFF = (
+    "the reply reached the token limit before its JSON ended. "
+    "Raise the limit with --erbench-model-option max_tokens=N."
+)
 
 
 def grade_extraction(
@@ -30,23 +37,23 @@ def grade_extraction(
 ) -> Grade:
     """Correct if every field agrees with its label. The scores don't bear on that."""
     assert isinstance(question.expected, Mapping)
-    if reply.error:
-        return Grade(outcome="error", error=reply.error)
+    unanswered = grade_unanswered(reply)
+    if unanswered and unanswered.outcome == "error":
+        return unanswered
     text = without_thoughts(reply.text)
     cut_off = reply.finish_reason == "length" and not reply.rambled
     if cut_off and not 0 < text.count("{") <= text.count("}"):
-        return Grade(
-            outcome="error",
-            error="the reply reached the token limit before its JSON ended: raise max_tokens",
-        )
-    answer = None if reply.refused else read_object(text, question.expected)
+        # Repaired, its last value would be cut short and the rest missing: not the model's fault.
+        return Grade(outcome="error", error=_CUT_OFF)
+    answer = None if unanswered else read_object(text, question.expected)
     try:
         fields = _fields(question, question.expected, answer or {}, types, threshold, judge, method)
     except JudgeError as error:
         return Grade(outcome="error", error=str(error))
     if answer is None:
-        unanswered = {name: {**field, "correct": False} for name, field in fields.items()}
-        return Grade(outcome="abstained" if reply.refused else "unreadable", fields=unanswered)
+        doubts = (unanswered and unanswered.outcome == "abstained") or Prose(text, "").doubt()
+        missing = {name: {**field, "correct": False} for name, field in fields.items()}
+        return Grade(outcome="abstained" if doubts else "unreadable", fields=missing)
     right = all(field["correct"] for field in fields.values())
     return Grade(outcome="correct" if right else "wrong", answer=answer, fields=fields)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
@@ -43,7 +44,7 @@ def estimates(
         return {**means, "reliability": None}
     shares = {name: weight / sum(present.values()) for name, weight in present.items()}
     mean = {name: fmean(score for _, score in scores[name]) for name in shares}
-    total = sum(shares[name] * mean[name] for name in shares)
+    total = sum(present[name] * mean[name] for name in present) / sum(present.values())
 
     def influence(found: Mapping[str, Any]) -> float:
         # The total is a weighted mean of means over different subsets of the results. Its
@@ -54,8 +55,11 @@ def estimates(
             if found.get(name) is not None
         )
 
-    pulls = stats.cluster((entity, total + influence(found)) for entity, found in measured)
-    return {**means, "reliability": stats.estimate(pulls)}
+    spread = stats.estimate(
+        stats.cluster((entity, total + influence(found)) for entity, found in measured)
+    )
+    # The pulls cancel out, but for a rounding error that could tip an inclusive bound.
+    return {**means, "reliability": spread and replace(spread, value=total)}
 
 
 def details(results: Sequence[Result]) -> dict[str, Any]:

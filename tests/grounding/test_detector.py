@@ -50,6 +50,7 @@ def score(value, text=INVOICE, name="field"):
         "00601",
         12,
         "2.5 kg",
+        "2.50 kilograms",
         "blue widget",
         "delivered to warehouse rear door",
         1234.5,
@@ -82,6 +83,9 @@ def test_a_copied_or_reformatted_value_is_grounded(value):
         "Apex Widgets Corp.",
         "Acme Gadgets Corp.",
         "Juan García",
+        "Leeds, France",
+        "Acme Widgets GmbH",
+        "2.5 lb",
         "John Smith",  # both words are there, in two names
         "garcia@example.com",
         "555-123-4568",
@@ -107,9 +111,7 @@ def test_an_altered_or_invented_value_is_hallucinated(value):
     assert score(value) > 0.7
 
 
-@pytest.mark.parametrize(
-    "value", ["Chidi Okafor", "Leeds, England", 1235, "left at the rear door of the warehouse"]
-)
+@pytest.mark.parametrize("value", ["Chidi Okafor", 1235, "left at the rear door of the warehouse"])
 def test_a_value_that_goes_beyond_the_text_is_partly_inferred(value):
     assert 0.3 < score(value) <= 0.7
 

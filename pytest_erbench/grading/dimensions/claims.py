@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 
-_SENTENCE_END = re.compile(
-    r"\n+|(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|Jr|Sr|vs)\.)(?<!\bMrs\.)(?<=[.!?。])\s+(?![a-z])"
-)
+from pytest_erbench.grading.sentences import sentence_spans
+
 _CLAUSE_END = re.compile(
     r";|,? \b(?:but|whereas|although|because)\b |, (?=not\b)|(?= rather than )"
 )
@@ -27,7 +26,7 @@ _ABOUT_ITSELF = re.compile(
 
 
 def sentences(text: str) -> list[str]:
-    return [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
+    return [text[start:end].strip() for start, end in sentence_spans(text)]
 
 
 def claims(text: str) -> list[str]:

@@ -12,8 +12,8 @@ from pytest_erbench.grading.dimensions.confidence import confidence
 from pytest_erbench.grading.dimensions.method import Method
 from pytest_erbench.grading.dimensions.reading import Reader, Reading, Verdict
 from pytest_erbench.grading.grader import grade
-from pytest_erbench.grading.grounding.thoughts import without_thoughts
 from pytest_erbench.grading.result import Result
+from pytest_erbench.grading.thoughts import without_thoughts
 from pytest_erbench.models.reply import Reply
 from pytest_erbench.questions.question import Question
 from pytest_erbench.values.base import Types

@@ -40,7 +40,7 @@ class Document:
 
     @cached_property
     def numbers(self) -> list[StatedNumber]:
-        """Those that stand for themselves. The 3 of 2024-03-15 is no quantity, but 2024 is a year."""
+        """Those that stand for themselves: in 2024-03-15 there is a year, but no quantity 3."""
         spans = [found.span() for found in _COMPOUND.finditer(self.folded.lower)]
         dated = {place for start, end, _ in self.dates for place in range(start, end)}
         coded = {place for span in spans for place in range(*span)} - dated

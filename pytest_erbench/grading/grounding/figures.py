@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from decimal import Decimal
 
 from rapidfuzz.distance import OSA
 
 from pytest_erbench.grading.grounding.document import Document, Support
+from pytest_erbench.grading.grounding.words import has_content
 from pytest_erbench.values.base import Keyword
 from pytest_erbench.values.code import Code
 from pytest_erbench.values.date import Day
@@ -22,11 +24,26 @@ CURRENCIES = {
     "INR": r"₹|\binr|\brupees?\b",
 }
 CLOCK = re.compile(
-    r"(?<![\d:])(?P<hour>[012]?\d)(?::(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?|(?= ?[ap]\.?m\b))"
+    r"(?<![\d:])(?P<hour>[012]?\d)"
+    r"(?::(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?|(?= ?[ap]\.?m\b))"
     r"(?: ?(?P<half>[ap])\.?m\b\.?)?(?!\d)",
     re.IGNORECASE,
 )
 
+_UNIT = re.compile(r"[ -]?([a-z]+)")
+_UNITS = {
+    "cm": "centimetre",
+    "g": "gram",
+    "h": "hour",
+    "hr": "hour",
+    "kg": "kilogram",
+    "km": "kilometre",
+    "lb": "pound",
+    "mg": "milligram",
+    "ml": "millilitre",
+    "mm": "millimetre",
+    "yr": "year",
+}
 _PERCENT = re.compile(r" ?(?:%|per ?cent)")
 _SHORTEST_REGROUPED = 6  # characters; shorter codes with other separators are other codes
 
@@ -62,6 +79,29 @@ def _reading(
     else:
         return None
     return Support(score, reason, document.source(stated.start, stated.end))
+
+
+def quantity(value: Decimal, unit: str, document: Document) -> Support:
+    """A number with its unit, which may be abbreviated on either side."""
+    found = []
+    for stated in document.numbers:
+        if stated.value == value:
+            after = _UNIT.match(document.folded.lower, stated.end)
+            span = document.source(stated.start, after.end() if after else stated.end)
+            if after is None or not has_content(after[1]):
+                found.append(Support(0.5, "the document gives no unit", span))
+            elif _same_unit(after[1], unit):
+                found.append(Support(0.2, "the same quantity", span))
+            else:
+                found.append(Support(0.8, f"the document has {document.quote(span)} instead", span))
+    if found:
+        return min(found, key=lambda support: support.score)
+    return replace(number(value, document, whole=False), score=0.9)
+
+
+def _same_unit(one: str, other: str) -> bool:
+    short, long = sorted((one.removesuffix("s"), other.removesuffix("s")), key=len)
+    return short == long or _UNITS.get(short, short)[:7] == long[:7] or long[:3] == short
 
 
 def date(days: list[Day], document: Document) -> Support:

@@ -9,6 +9,7 @@ from pytest_erbench.grading.grounding.document import Document, Support
 from pytest_erbench.grading.grounding.words import name_stems, stem, stem_at
 from pytest_erbench.values.base import Keyword, Match, ValueType
 from pytest_erbench.values.folding import Folded, fold
+from pytest_erbench.values.names import is_proper
 from pytest_erbench.values.words import ARTICLES, SPELLINGS
 
 _ABBREVIATIONS = {
@@ -72,9 +73,17 @@ def name(value: str, types: Iterable[ValueType], document: Document) -> Support:
     if found:
         return min(found, key=lambda support: support.score)
     nearest = overlap(value, document).span
+    if nearest and _is_turned(value, document.text[slice(*nearest)]):
+        return Support(0.3, "the same words, turned round", nearest)
     if nearest:
         return Support(0.85, f"only {document.quote(nearest)} is in the document", nearest)
     return Support(1.0, "no such name is in the document")
+
+
+def _is_turned(value: str, passage: str) -> bool:
+    """As "Oxford University" is "University of Oxford"."""
+    one, other = ({*fold(text).keys} - ARTICLES for text in (value, passage))
+    return one ^ other == {"of"}
 
 
 def _by_match(value: str, match: Match, document: Document) -> Support:
@@ -86,7 +95,15 @@ def _by_match(value: str, match: Match, document: Document) -> Support:
         return Support(0.2, "the same name, written otherwise", span)
     if match.rule == "near miss":
         return Support(0.65, f"the document spells it {document.quote(span)}", span)
-    return Support(0.5, f"the document has only {document.quote(span)}", span)
+    text = document.folded
+    first, stop = text.span(text.from_source(match.start), text.from_source(match.end))
+    if text.gap(stop) in (" ", ", ") and is_proper(text, stop):
+        span = document.words(first, stop + 1)
+        return Support(0.85, f"the document has {document.quote(span)} instead", span)
+    # A given name or a legal form may be inferred, but not a number or a second name.
+    inferable = len(added) <= 2 and "and" not in added and all(map(str.isalpha, added))
+    score = 0.5 if inferable else 0.85
+    return Support(score, f"the document has only {document.quote(span)}", span)
 
 
 def overlap(value: str, document: Document) -> Support:

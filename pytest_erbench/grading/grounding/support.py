@@ -9,10 +9,13 @@ from decimal import Decimal
 
 from pytest_erbench.grading.grounding import figures, phrases
 from pytest_erbench.grading.grounding.document import Document, Support
+from pytest_erbench.grading.grounding.findings import GROUNDED
 from pytest_erbench.values import BUILTIN_TYPES, infer_type
 from pytest_erbench.values.base import Keyword, ValueType
-from pytest_erbench.values.number import Number
+from pytest_erbench.values.folding import fold
+from pytest_erbench.values.number import Number, parse_number
 from pytest_erbench.values.place import country_named
+from pytest_erbench.values.words import ORGANISATION_FORMS
 
 _NAMES = ("person", "organisation", "place", "title")
 _CODE = re.compile(r"(?=\S*[\d@])\S+|\w+://\S+|[\w-]+(?:\.[\w-]{2,})+|[A-Z]{2,4}|[\d +().-]{7,}")
@@ -35,6 +38,8 @@ def support(
         found = phrases.flag(field, truth, document)
         return _best([found, _text(field, text, document, kind)]) if text == "NO" else found
     found = _figure(value, text, document, kind) or _text(field, text, document, kind)
+    if found.score > GROUNDED and " " in text and re.search(r"\d", text):  # "AB 1234", "AB1234"
+        found = _best([found, figures.code(text, document)])
     if kind is not None and kind.name not in BUILTIN_TYPES:
         matches = kind.find(Keyword(text, kind.name), document.text)
         found = _best([found, *(Support(0.1, m.rule, (m.start, m.end)) for m in matches)])
@@ -96,16 +101,15 @@ def _amount(value: object, text: str, document: Document, kind: ValueType | None
 def _text(field: str, text: str, document: Document, kind: ValueType | None) -> Support:
     if text.upper() in figures.CURRENCIES:
         return figures.currency(text.upper(), document)
+    quantity = re.fullmatch(r"([-\d,.]+) ?([a-z]+)", text)
+    if quantity and (number := parse_number(quantity[1])) is not None:
+        return phrases.verbatim(text, document) or figures.quantity(number, quantity[2], document)
     named = kind is not None and kind.name in _NAMES
     country = country_named(text)
     if _CODE.fullmatch(text) and not named and not country:
         found = figures.code(text, document)
-        # "5kg" may be written "5 kg", and "PAID" "paid".
-        loosely = text.isalnum() and (len(text) > 3 or not text.isalpha())
-        if found.score > 0.3 and loosely:
-            quantity = re.sub(r"^(\d+)(?=[a-z]+$)", r"\1 ", text)
-            return phrases.verbatim(quantity, document) or found
-        return found
+        shouted = text.isalpha() and len(text) > 3  # "PAID" may be written "paid"
+        return (phrases.verbatim(text, document) if shouted else None) or found
     if not (country and text.isupper()) and (copied := phrases.verbatim(text, document)):
         return copied
     if country:
@@ -124,8 +128,9 @@ def _name_types(field: str, text: str) -> list[ValueType]:
     inferred = infer_type(field, [text], BUILTIN_TYPES)
     if inferred.name in _NAMES and inferred.name != "organisation":
         return [inferred]
-    # A vendor or a customer may be either, but nobody's name has a number in it.
-    either = ("organisation",) if re.search(r"\d", text) else ("organisation", "person")
+    # A vendor or a customer may be either, but nobody is called "Ltd".
+    impersonal = not ORGANISATION_FORMS.isdisjoint(fold(text).words) or re.search(r"\d", text)
+    either = ("organisation",) if impersonal else ("organisation", "person")
     return [BUILTIN_TYPES[name] for name in either]
 
 

@@ -89,7 +89,7 @@ def _label(subject: Subject, field: Field) -> Any:
 
 
 def _shapes(subject: Subject, fields: Sequence[Field]) -> Iterator[str]:
-    """Names the keys of nested fields. The same rows serve every question, so none is given away."""
+    """Names the keys of nested fields. All questions use the same rows, to give none away."""
     rows = [subject.ring.at(position) for position in range(_SEARCHED_FOR_SHAPES)]
     for field in fields:
         shape = _shape([_label(row, field) for row in rows])
