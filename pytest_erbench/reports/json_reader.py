@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, get_args
@@ -14,6 +15,7 @@ from pytest_erbench.grading.records import read_result
 from pytest_erbench.grading.result import Result
 from pytest_erbench.models.info import ModelInfo
 from pytest_erbench.scoring.gate import Gate
+from pytest_erbench.scoring.metrics import DIMENSIONS
 from pytest_erbench.scoring.rules import Rule
 from pytest_erbench.scoring.run import Run, question_key
 
@@ -47,6 +49,12 @@ _SHAPES: Mapping[str, Mapping[str, tuple[type, ...]]] = {
         **dict.fromkeys(("repeat", "input_tokens", "output_tokens", "latency"), _NUMBER),
         **dict.fromkeys(("row", "groups", "fields", "dimensions"), (dict,)),
         **dict.fromkeys(("options", "given", "keywords", "mentioned"), (list,)),
+        "expected": (str, int, dict),
+    },
+    "keyword": {"hop": (int,), "type": _TEXT, "tolerance": _NUMBER},
+    "dimensions": {
+        **dict.fromkeys((*DIMENSIONS, "agreement", "confidence"), _NUMBER),
+        **dict.fromkeys(("method", "confidence_from"), _TEXT),
     },
 }
 
@@ -112,7 +120,14 @@ def _run(report: Mapping[str, Any]) -> Run:
 def _result(record: Mapping[str, Any]) -> Result:
     _checked(record, "result")
     result = read_result(record)
-    grade = result.grade
+    question, grade = result.question, result.grade
+    for keyword in record.get("keywords") or ():
+        _checked(keyword, "keyword")
+    if result.dimensions and "method" not in _checked(result.dimensions, "dimensions"):
+        raise KeyError("method")
+    texts = (question.question, *question.options, *question.groups.values())
+    if not all(isinstance(text, str) for text in texts):
+        raise ErbenchError(f"its question, options and groups must be text. {_FIX}")
     if grade.outcome not in _OUTCOMES:
         raise unknown("outcome", str(grade.outcome), _OUTCOMES)
     if not result.model:
@@ -122,7 +137,7 @@ def _result(record: Mapping[str, Any]) -> Result:
     if result.reply.error:
         raise ErbenchError(f"it has no response, yet its outcome is {grade.outcome!r}. {_FIX}")
     named = grade.mentioned
-    if len(named) != len(result.question.keywords) or not set(named) <= {True, False}:
+    if len(named) != len(question.keywords) or not set(named) <= {True, False}:
         raise ErbenchError(f"'mentioned' must hold true or false for each keyword. {_FIX}")
     return result
 
@@ -132,7 +147,7 @@ def _checked(record: Mapping[str, Any], shape: str) -> dict[str, Any]:
     known = {}
     for key, types in _SHAPES[shape].items():
         if (value := record.get(key)) is not None:
-            if type(value) not in types:
+            if type(value) not in types or (type(value) is float and math.isnan(value)):
                 raise ErbenchError(f"{key!r} cannot be {json.dumps(value)[:40]}. {_FIX}")
             known[key] = value
     return known

@@ -19,6 +19,7 @@ from pytest_erbench.scoring.run import Run
 from pytest_erbench.stats import Estimate
 
 _WORSE = {"A": -1, "AR": -1, "H": +1}  # the direction in which each metric regresses
+_NAMED = 3  # regressions in the verdict; the comparison has them all
 _LEAST_OVERLAP = 0.5  # of the candidate's questions
 
 
@@ -104,8 +105,11 @@ def check_comparison(comparison: Comparison, margin: float, detect: float | None
     asked = paired + comparison.changed + comparison.unpaired
     if worse := [change for change in changes if change.regressed]:
         found = "; ".join(
-            f"{each.name} by {show_beside(each.drop, margin)} ({show_p(each.p)})" for each in worse
+            f"{each.name} by {show_beside(each.drop, margin)} ({show_p(each.p)})"
+            for each in worse[:_NAMED]
         )
+        if len(worse) > _NAMED:
+            found += f"; and {len(worse) - _NAMED} more"
         return Check("baseline", "failed", f"worse beyond noise and the margin {margin:g}: {found}")
     if not paired or paired < _LEAST_OVERLAP * asked:
         return Check(

@@ -152,7 +152,7 @@ def _baseline_warnings(gate: Gate) -> Iterator[str]:
 
 def _coverage(run: Run) -> str:
     replies = len(answered(run.results))
-    elsewhere = "in other shards or deselected" if run.shard else "deselected"
+    elsewhere = "not run here" if run.shard else "deselected"
     rest = {
         elsewhere: run.planned - run.selected,
         "not reached": run.selected - len(run.results),

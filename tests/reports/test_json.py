@@ -97,6 +97,8 @@ def test_a_saved_run_of_cached_replies_is_judged_only_by_leave(path):
         (lambda r: r["results"][0].update(mentioned=[]), "each keyword"),
         (lambda r: r["results"][0].update(supported="false"), "'supported' cannot be"),
         (lambda r: r["results"][0].update(kind=7), "'kind' cannot be 7"),
+        (lambda r: r["results"][0]["keywords"][0].update(hop="1"), "'hop' cannot be"),
+        (lambda r: r["results"][0].update(groups={"year": 1997}), "must be text"),
         (lambda r: r["run"].update(selected="2"), "'selected' cannot be"),
         (lambda r: r["gate"]["rules"][0].update(threshold=float("nan")), "from 0 to 1"),
     ],

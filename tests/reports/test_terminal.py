@@ -80,6 +80,13 @@ def test_errors_are_grouped_and_all_counted():
     assert "  1 x fault 29" in shown(run("+!!!", odd), verbose=1)
 
 
+def test_a_fatal_error_is_told_once_and_keeps_its_cause_under_redaction():
+    fatal = "m: access was denied. (HTTP 401: SECRET)"
+    dead = run(results("!!", reply=Reply(error=fatal)), stopped=fatal)
+    assert words(shown(dead)).count("access was denied") == 1
+    assert "stopped: m: access was denied. [redacted]" in shown(dead, redact=True)
+
+
 def test_cached_cut_off_and_refused_replies_are_counted():
     cut = result("+", 5, reply=Reply(text="Yes, it", finish_reason="length"))
     refused = result("?", 6, reply=Reply(refused=True))

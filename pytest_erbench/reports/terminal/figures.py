@@ -98,7 +98,8 @@ def _fields(fields: Sequence[Mapping[str, Any]], page: Page) -> Iterator[Line]:
         )
         for each in fields
     ]
-    yield from page.table(("field", "n", *rates, "wrong+ungrounded"), cells)
+    yield from page.table(("field", "n", *rates, "both"), cells)
+    yield from page.prose("score: 0 is grounded, 1 hallucinated; both: wrong and ungrounded")
     yield Line("")
 
 

@@ -78,7 +78,7 @@ class Page:
         """Under redaction, only the head of a message: its detail may quote a row or a reply."""
         if not self.redact:
             return message
-        head = re.split(r"""[:(\n]|(?<!\w)["'“‘]""", message, maxsplit=1)[0].rstrip()
+        head = re.split(r""":\s|[(\n]|(?<!\w)["'“‘]""", message, maxsplit=1)[0].rstrip()
         return head if head == message else f"{head} [redacted]"
 
 

@@ -27,16 +27,23 @@ def lines(assessment: Assessment, page: Page) -> Iterator[Line]:
                 "warning: ",
                 "yellow",
             )
-    yield from _errors(summary, page)
+    yield from _errors(summary, run.stopped, page)
     if run.stopped:
-        yield from page.prose(page.cause(run.stopped), "stopped: ", "red")
+        label, colon, reason = run.stopped.partition(": ")
+        shown = (
+            f"{label}{colon}{page.cause(reason)}"
+            if label in run.labels
+            else page.cause(run.stopped)
+        )
+        yield from page.prose(shown, "stopped: ", "red")
 
 
-def _errors(summary: Summary, page: Page) -> Iterator[Line]:
+def _errors(summary: Summary, stopped: str | None, page: Page) -> Iterator[Line]:
     groups: Counter[str] = Counter()
     for group in summary.errors:
         model = f"[{group.model}] " if len(summary.usage) > 1 else ""
-        groups[model + page.cause(group.message)] += group.count
+        message = "the run stopped" if group.message == stopped else page.cause(group.message)
+        groups[model + message] += group.count
     if not groups:
         return
     yield Line(f"{count(groups.total(), 'error')}, in no metric:", "red")
