@@ -75,30 +75,34 @@ def render(found: Leaderboard, form: str, *, redact: bool = False) -> str:
 def lines(found: Leaderboard, page: Page) -> Iterator[Line]:
     yield Line("erbench leaderboard", "heading")
     for board in found.shown(page.redact):
-        first, *rest = _metrics(board)
         yield from page.prose(_title(board), style="bold")
-        cells = [
-            (
-                f"{each.rank} {each.row.model}",
-                str(each.row.n),
-                rate(each.row.value(first)),
-                interval(each.row.metrics.get(first)),
-                *(rate(each.row.value(name)) for name in rest),
-            )
-            for each in board.standings
-        ]
-        yield from page.table(("model", "n", first, "95%", *rest), cells)
+        yield from _grids(board, page)
         for each in board.standings:
             if each.ahead_of:
                 beaten = ", ".join(each.ahead_of)
                 yield from page.prose(f"{each.row.model} is ahead of {beaten}", style="green")
-        if len(cells) > 1 and not any(each.ahead_of for each in board.standings):
+        if len(board.standings) > 1 and not any(each.ahead_of for each in board.standings):
             yield Line("no difference is shown to be real")
         for note in _notes(board):
             yield from page.prose(note, style="yellow")
         yield Line("")
     for note in found.notes:
         yield from page.prose(note)
+
+
+def _grids(board: Board, page: Page) -> Iterator[Line]:
+    first, *rest = _metrics(board)
+    rows = [each.row for each in board.standings]
+    names = [f"{each.rank} {each.row.model}" for each in board.standings]
+    ranked_by = {
+        "n": [str(row.n) for row in rows],
+        first: [rate(row.value(first)) for row in rows],
+        "95%": [interval(row.metrics.get(first)) for row in rows],
+    }
+    others = {name: [rate(row.value(name)) for row in rows] for name in rest}
+    # The dimensions' names are too long to share a line with the rest.
+    for columns in (ranked_by, others) if board.method else (ranked_by | others,):
+        yield from page.table(("model", *columns), list(zip(names, *columns.values(), strict=True)))
 
 
 def _title(board: Board) -> str:

@@ -19,7 +19,7 @@ HEADLINES = {
     "passed": "Gate passed",
     "failed": "Gate failed",
     "inconclusive": "Gate inconclusive",
-    "none": "No gate was judged",
+    "none": "Results, no verdict",
 }
 MEANINGS = {
     "A": "right answers",
@@ -85,7 +85,7 @@ def legend(metrics: Iterable[str]) -> str:
 
 def scores(summary: Summary) -> Iterator[Table]:
     if rows := [row for row in summary.rows if row.n or row.errors]:
-        yield _metrics("Scores", "kind", rows, summary, list(MEANINGS), [legend(MEANINGS)])
+        yield _metrics("Scores by kind", "kind", rows, summary, list(MEANINGS), [legend(MEANINGS)])
     if tests := summary.breakdowns.get("test"):
         yield _metrics("Custom tests", "test", tests, summary, [PASS, "A", "AR", "H"])
 

@@ -1,0 +1,56 @@
+"""How long the HTML report takes to write, to open and to search, with 20,000 questions.
+
+    python benchmarks/html_report.py REPORT.json
+
+The report's results are repeated under new ids. Needs Playwright, and Chromium on PATH.
+"""
+
+import shutil
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from itertools import cycle, islice
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from pytest_erbench.reports import html
+from pytest_erbench.reports.json_reader import read_run
+from pytest_erbench.scoring.assessment import assess
+
+QUESTIONS = 20_000
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+OPENED = "performance.getEntriesByType('navigation')[0].loadEventEnd"
+SEARCH = """text => {
+    const start = performance.now(), box = document.getElementById("search");
+    box.value = text;
+    box.dispatchEvent(new Event("input", {bubbles: true}));
+    document.body.offsetHeight;  // forces the layout
+    return performance.now() - start;
+}"""
+
+
+def main(report: Path) -> None:
+    run = read_run(report)
+    results = [
+        replace(each, question=replace(each.question, id=f"{each.question.id}-{number}"))
+        for number, each in enumerate(islice(cycle(run.results), QUESTIONS))
+    ]
+    assessment = assess(replace(run, results=results, planned=QUESTIONS, selected=QUESTIONS))
+    start = time.process_time()
+    content = html.render(assessment).encode()
+    print(f"rendered {len(content) / 1e6:.1f} MB in {time.process_time() - start:.2f} CPU s")
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        path = Path(folder, "report.html")
+        path.write_bytes(content)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        page = browser.new_page()
+        page.goto(path.as_uri())
+        print(f"opened in {page.evaluate(OPENED):.0f} ms")
+        print(f"first search {page.evaluate(SEARCH, 'the'):.0f} ms")
+        print(f"next search {page.evaluate(SEARCH, 'the movie'):.0f} ms")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
