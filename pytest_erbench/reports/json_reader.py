@@ -113,6 +113,8 @@ def _run(report: Mapping[str, Any]) -> Run:
     fields["notes"] = [str(note) for note in fields.get("notes", ())]
     if "shard" in fields:
         index, total = map(int, fields["shard"])
+        if not 1 <= index <= total:
+            raise ValueError(f"there is no shard {index}/{total}")
         fields["shard"] = index, total
     return Run(results=list(results.values()), **fields)
 

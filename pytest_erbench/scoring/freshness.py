@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 
+from pytest_erbench.scoring.check import Check, count
+from pytest_erbench.scoring.gate import Gate
 from pytest_erbench.scoring.run import Run
 
 
@@ -13,3 +16,18 @@ def stale_models(run: Run) -> dict[str, int]:
         return {}
     cached = Counter(result.model for result in run.results if result.reply.cached)
     return {label: n for label, n in cached.items() if not run.info(label).revision}
+
+
+def check_fresh(run: Run, gate: Gate, label: str) -> Iterator[Check]:
+    """Yields nothing if the model's replies may be judged."""
+    stale = {"fresh replies": stale_models(run).get(label)}
+    if gate.baseline and gate.fresh_baseline:
+        stale["fresh baseline"] = stale_models(gate.baseline).get(gate.baseline_label(label) or "")
+    for name, replies in stale.items():
+        if replies and not gate.reuse:
+            yield Check(
+                name,
+                "inconclusive",
+                f"{count(replies, 'reply', 'replies')} came from the cache, and the model has no "
+                "revision, so they may be an older one's. Ask it again, or accept them with --reuse",
+            )

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from pytest_erbench.grading.result import Result
+from pytest_erbench.scoring.blind import BlindPlay
 from pytest_erbench.scoring.check import Check, Status, count
 from pytest_erbench.scoring.comparison import Comparison, check_comparison, compare
-from pytest_erbench.scoring.freshness import stale_models
+from pytest_erbench.scoring.freshness import check_fresh, stale_models
 from pytest_erbench.scoring.gate import Gate
 from pytest_erbench.scoring.metrics import answered
 from pytest_erbench.scoring.rules import ERRORS, Rule
@@ -48,10 +49,6 @@ def judge(run: Run, gate: Gate, summary: Summary) -> Verdict:
         (rule, scopes.resolve(rule.scope, f"the rule {rule}")) for rule in dict.fromkeys(gate.rules)
     ]
     judged = bool(gate) and not run.unjudged
-    wary = judged and not gate.reuse
-    stale = stale_models(run) if wary else {}
-    old_run = gate.baseline if wary and gate.fresh_baseline else None
-    stale_baseline = stale_models(old_run) if old_run else {}
     incomplete = check_complete(run)
     checks = [incomplete] if incomplete else []
     comparisons = list(_comparisons(run, gate)) if judged else []
@@ -62,20 +59,13 @@ def judge(run: Run, gate: Gate, summary: Summary) -> Verdict:
         thresholds = [(rule, scope) for rule, scope in own if rule.metric != ERRORS]
         whole = run.planned // len(by_model) if run.unjudged else None
         found = list(check_errors(results, limits, whole))
-        if label in stale:
-            found.append(_stale("fresh replies", stale[label]))
-        if old := stale_baseline.get(gate.baseline_label(label) or ""):
-            found.append(_stale("fresh baseline", old))
         if judged:
-            warnings += _uncompared(label, results, comparisons)
+            found += check_fresh(run, gate, label)
             sound = not incomplete and all(check.status == "passed" for check in found)
             for check in _judge_model(label, results, thresholds, gate, comparisons):
                 found.append(check if sound else _withheld(check))
-            if strategy := summary.blind[label].satisfying(thresholds):
-                warnings.append(
-                    f'the blind strategy "{strategy}" would satisfy every rule, with no '
-                    "knowledge at all. Add a min rule on AR, or on A for a balanced kind"
-                )
+            warnings += _uncompared(label, results, comparisons)
+            warnings += _too_easy(summary.blind[label], thresholds)
         else:  # nothing can pass, but a run that failed to get its replies must not end green
             found = [check for check in found if check.status != "passed"]
         suffix = f" [{label}]" if len(by_model) > 1 else ""
@@ -113,13 +103,12 @@ def _withheld(check: Check) -> Check:
     return Check(check.name, "inconclusive", f"not judged; as it stands, {check.message}")
 
 
-def _stale(name: str, replies: int) -> Check:
-    return Check(
-        name,
-        "inconclusive",
-        f"{count(replies, 'reply', 'replies')} came from the cache, and the model has no revision, "
-        "so they may be those of an older one. Ask it again, or accept them with --reuse",
-    )
+def _too_easy(blind: BlindPlay, thresholds: _Rules) -> Iterator[str]:
+    if strategy := blind.satisfying(thresholds):
+        yield (
+            f'the blind strategy "{strategy}" would satisfy every rule, with no knowledge at all. '
+            "Add a min rule on AR, or on A for a balanced kind"
+        )
 
 
 def _comparisons(run: Run, gate: Gate) -> Iterator[Comparison]:
