@@ -142,3 +142,9 @@ def test_a_summary_gets_the_answers_of_each_habit():
         "most common answer": [*rest, "B", "B", "B"],
         "always abstain": [None] * 6,
     }
+
+
+def test_the_most_common_answer_cannot_tell_a_false_twin_from_its_original():
+    real = Question(kind="open", variant="city", question="Where?", expected="Lima")
+    twin = replace(real, variant="city.twin", expected="none")
+    assert blind_answers([real, real, twin])["most common answer"] == ["Lima"] * 3

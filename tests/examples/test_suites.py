@@ -6,6 +6,12 @@ import pytest
 from click.testing import CliRunner
 
 from pytest_erbench.cli import main
+from pytest_erbench.data.suite import open_suite
+from pytest_erbench.grading.grader import grade
+from pytest_erbench.models.reply import Reply
+from pytest_erbench.questions.generate import Selection, generate
+from pytest_erbench.questions.prompts import Prompting
+from pytest_erbench.run.extensions import load_extensions
 from support.examples import ROOT, SUITES
 
 pytestmark = pytest.mark.parametrize("name", SUITES)
@@ -38,3 +44,19 @@ def test_audit_is_clean_and_no_row_is_left_out(name):
     assert result.exit_code == 0, result.output
     assert "No leak found" in result.stdout
     assert result.stderr == ""
+
+
+def test_a_model_that_knows_every_row_gets_full_marks(name):
+    """Titles such as "No Country for Old Men" must not turn into a wrong verdict."""
+    extensions = load_extensions(())
+    with closing(open_suite(database(name), extensions.types)) as suite:
+        selection = Selection(kinds=("binary", "open"), sample=None)
+        questions = generate(suite, selection, extensions.kinds, extensions.filters).questions
+    replies = [Prompting().model_answer(question)["content"] for question in questions]
+    misgraded = [
+        (question.question, reply)
+        for question, reply in zip(questions, replies, strict=True)
+        if (marks := grade(question, Reply(text=reply), extensions.types)).outcome != "correct"
+        or not all(marks.mentioned)
+    ]
+    assert misgraded == []

@@ -61,9 +61,10 @@ def _by_length(questions: Sequence[Question], pick: Callable[..., str]) -> Guess
 
 def _most_common_answer(questions: Sequence[Question]) -> Guesses:
     """For questions that ask for a value: the one that is most often right for its fact."""
+    # A variant starts with its column. The rest would tell a false twin from a real question.
     topics = [
-        (question.database, question.fact, question.variant) if question.form == "value" else None
-        for question in questions
+        (each.database, each.fact, each.variant.partition(".")[0]) if each.form == "value" else None
+        for each in questions
     ]
     counts = Counter(
         (topic, question.expected)
