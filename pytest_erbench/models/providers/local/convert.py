@@ -66,7 +66,6 @@ def convert(source: Path, target: Path) -> None:
         setattr(spec.config, name, special.get(name, special.get("eos_token", "")))
     spec.config.layer_norm_epsilon = config["rms_norm_eps"]
     spec.validate()
-    spec.optimize()  # stores tied weights once
     spec.save(str(target))
 
 

@@ -72,7 +72,8 @@ class Generator:
     def _continue(self, prompts: list[list[int]], temperature: float) -> list[list[int]]:
         spelled = [[self._chat.tokenizer.id_to_token(each) for each in ids] for ids in prompts]
         # What all prompts share, mostly the system prompt, is computed once for the batch.
-        shared = min(_shared_length(prompts), min(map(len, prompts)) - 1)
+        # Each keeps two tokens: with one, CTranslate2 would return the prompt in the result.
+        shared = max(0, min(_shared_length(prompts), min(map(len, prompts)) - 2))
         results = self._model.generate_batch(
             [tokens[shared:] for tokens in spelled],
             static_prompt=spelled[0][:shared] or None,

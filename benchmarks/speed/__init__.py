@@ -1,0 +1,1 @@
+"""The parts that benchmarks/throughput.py is made of."""

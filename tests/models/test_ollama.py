@@ -1,0 +1,40 @@
+"""The plugin against a third-party server. `source .ci/ollama.sh` starts one."""
+
+import os
+
+import pytest
+
+from support.films import make_films, read_report
+
+URL = os.environ.get("ERBENCH_TEST_OLLAMA_URL")
+MODEL = "smollm2:135m"
+
+pytestmark = [
+    pytest.mark.real_model,
+    pytest.mark.skipif(not URL, reason="no Ollama here: `source .ci/ollama.sh` starts one"),
+]
+
+
+@pytest.fixture
+def erbench(pytester):
+    make_films(pytester.path / "films.db", count=3)
+    flags = "--erbench-db=films.db", f"--erbench-base-url={URL}", "--erbench-json=r.json"
+    return lambda *arguments: pytester.runpytest(*flags, *arguments)
+
+
+def test_ollama_answers_within_the_token_limit_and_is_then_replayed(erbench, pytester):
+    responses = []
+    for cached in False, True:
+        result = erbench(f"--erbench-model={MODEL}", "--erbench-model-option=max_tokens=24")
+        records = read_report(pytester.path / "r.json")["results"]
+        assert (result.ret, len(records)) == (0, 6)
+        assert {(r["cached"], r["served_by"]) for r in records} == {(cached, MODEL)}
+        assert all(r["response"] and 0 < r["output_tokens"] <= 24 for r in records)
+        responses.append([record["response"] for record in records])
+    assert responses[0] == responses[1]
+
+
+def test_a_model_that_ollama_lacks_stops_the_run(erbench):
+    result = erbench("--erbench-model=no-such-model")
+    assert result.ret == 1
+    result.stdout.fnmatch_lines(["*has no model*"])
