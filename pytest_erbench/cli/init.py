@@ -53,7 +53,7 @@ def command(
     database = databases[0] if databases else output or _database_for(sources[0])
     annotations = database.with_name(f"{database.stem}.erbench.toml")
     if os.path.lexists(annotations):
-        raise ErbenchError(f"{annotations} already exists. Edit it, or move it away to start anew.")
+        raise ErbenchError(f"{annotations} exists and is never overwritten. Edit or move it.")
 
     with contextlib.ExitStack() as on_failure:
         notes = []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import textwrap
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,7 +13,6 @@ from pytest_erbench.data.database import open_database
 from pytest_erbench.data.discovery import discover
 from pytest_erbench.data.fd import quote_name
 from pytest_erbench.data.schema import Schema, read_schema
-from pytest_erbench.data.storage import find_annotations
 from pytest_erbench.data.suite import Suite
 from pytest_erbench.errors import ErbenchError
 from pytest_erbench.questions.generate import Selection, generate
@@ -42,9 +42,9 @@ class Starter:
 
 def starter_annotations(path: Path, extensions: Extensions) -> Starter:
     with contextlib.closing(open_database(path)) as db:
-        if stored := find_annotations(path, db):
+        if "_erbench" in db.table_names():
             raise ErbenchError(
-                f"{stored.source} already holds annotations, and a file would hide them. "
+                f"{path} already holds annotations, and a file would hide them. "
                 f"`erbench annotate {path}` shows them."
             )
         found = discover(db, path.stem, extensions.types)
@@ -78,7 +78,7 @@ def _sample(suite: Suite, extensions: Extensions) -> str:
 
 
 def _shown(question: Question) -> str:
-    if question.kind == "extraction":
+    if isinstance(question.expected, Mapping):
         return f"Fill in {', '.join(question.expected)} from each document."
     options = "".join(f" ({n}) {option}" for n, option in enumerate(question.options, start=1))
     keywords = ", ".join(

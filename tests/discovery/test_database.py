@@ -145,7 +145,8 @@ def test_a_query_that_never_ends_is_stopped_and_the_next_one_runs(db):
 
 @pytest.mark.skipif(sys.version_info < (3, 11), reason="sqlite3 cannot set limits")
 def test_a_value_cannot_grow_past_the_limit(db):
-    doubling = "with recursive t(s) as (select 'x' union all select s || s from t) select 1 from t where s = ''"
+    doubling = """with recursive t(s) as (select 'x' union all select s || s from t)
+                  select min(s) from t"""
     with pytest.raises(ErbenchError, match="up to 16 MB"), guard(db, "where"):
         db.execute(doubling).fetchall()
 

@@ -30,7 +30,7 @@ def test_a_compound_key_follows_the_order_of_the_primary_key(schema_of):
 
 def test_keys_that_lead_nowhere_are_dropped(schema_of):
     schema = schema_of(
-        "create table p (x); create table c (a references gone, b references p (y), d references p);"
+        "create table p (x); create table c (a references no, b references p (y), d references p);"
     )
     assert schema.table("c").foreign_keys == ()
 

@@ -22,16 +22,16 @@ _MACHINE_TEXT = re.compile(
     | ^\#[\da-f]{3,8}$                                      # colour
     | ^\w+:// | ^www\. | ^[/\\] | ^\S+\.(?-i:[a-z]{3,4})$   # address of a page or a file
     | ^[{<] | ^\[.*\]$                                      # markup, JSON
-    | \d\d:(?!00(:00)?(\.0+)?(z|[+-]00:?00)?$)\d\d(:\d\d)?(\.\d+)?(z|[+-]\d\d:?\d\d)?$  # time of day
+    | \d\d:(?!00(:00)?(\.0+)?(z|[+-]00:?00)?$)\d\d(:\d\d)?(\.\d+)?(z|[+-]\d\d:?\d\d)?$  # clock
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _MIDNIGHT = re.compile(r"[ T]00:00(:00)?(\.0+)?(Z|[+-]00:?00)?$")
 _FIRST_OF_MONTH = re.compile(r"\d{4}-\d\d-01")
 _WHOLE = re.compile(r"\d{1,3}(\.0)?")
-_IDENTIFIER = re.compile(r"\w+_\w+")
+_IDENTIFIER = re.compile(r"\w+_\w+|\S*\d{3}\S*")
 _SENTENCE = re.compile(r"(\S+ ){3,}\S*[a-z]{3}[.!?]|(\S+ ){9,}\S+")
-_SERIAL = re.compile(r"\d+|\S*\d{3}\S*")
+_SERIAL = re.compile(r"\d+|[^\W\d]{0,3}[-_]?\d{3}\S*")
 _NUMERAL = re.compile(r"[-+$€£]?\d[\d,. ]*%?")
 _ABBREVIATION = re.compile(r"[A-Z\d./+-]{1,4}|\w")
 _LIST = re.compile(r"[,;|/]| (&|and) ")
@@ -120,8 +120,11 @@ def read_column(name: str, values: Sequence[object], noun: Name, types: Types) -
 
 def is_single_valued(words: Name, noun: Name) -> bool:
     """Whether a `noun` surely has only one of these: a town one country, but not a river."""
+    # A birth country is a country of which there is one; a neighbouring country is not.
+    plain = words.without(terms("singling") | set(noun.words) - {words.head})
     spans = words.is_a("places") and noun.is_a("spanning")
-    return words.is_a("single_valued") and not spans and not lies_within(words, noun)
+    is_listed = "".join(plain.words) in terms("single_valued")
+    return is_listed and not spans and not lies_within(plain, noun)
 
 
 def lies_within(part: Name, whole: Name) -> bool:
@@ -141,8 +144,11 @@ def is_readable(values: Sequence[object]) -> bool:
         not any(isinstance(value, bytes) for value in values)
         and mostly(texts, lambda text: len(text) <= _LONGEST_VALUE and "\n" not in text, 0.95)
         and not mostly(texts, _MACHINE_TEXT.search, 0.3)
-        and not mostly(texts, _IDENTIFIER.fullmatch, 0.6)
     )
+
+
+def looks_like_identifiers(values: Sequence[object]) -> bool:
+    return mostly(values, _IDENTIFIER.fullmatch, 0.6)
 
 
 def is_numeric(values: Sequence[object]) -> bool:
@@ -205,7 +211,9 @@ def _role(words: Name, kind: str, values: Sequence[object]) -> Role | None:
     if not is_numeric(values):
         if is_unique and mostly(values, _ABBREVIATION.fullmatch):
             return Role.CODE
-        return None if is_serial or words.is_a("volatile") else Role.TRAIT
+        is_known = words.is_a("makers") or words.is_a("places")
+        is_opaque = is_serial or (not is_known and looks_like_identifiers(values))
+        return None if is_opaque or words.is_a("volatile") else Role.TRAIT
     if not mostly(values, _is_float):
         return None  # "$1,200": there is no telling how far apart two of them are
     if words.is_a("places") or words.is_a("makers") or words.term.endswith("id"):

@@ -27,6 +27,7 @@ _MOST_CANDIDATES = 12
 _MOST_DEPENDENTS = 4
 _MOST_QUANTITIES = 2
 _GIVEN_AWAY = 0.6
+_ENOUGH_ROWS = 300
 
 YES_OR_NO = ("binary", "negated")
 _ROLE_ORDER = (Role.LINK, Role.TRAIT, Role.TIME, Role.CODE, Role.ORDINAL, Role.MEASURE, Role.FIGURE)
@@ -82,7 +83,7 @@ def _askable(entity: Entity) -> list[Column]:
 
 
 def _details(entity: Entity, columns: Sequence[Column]) -> list[Proposal]:
-    """From a thing's name to what it has exactly one of. Columns that are asked alike share a fact."""
+    """From a thing's name to what it has exactly one of. Columns asked alike share a fact."""
     groups: dict[tuple[tuple[Column, ...], tuple[str, ...]], list[Column]] = {}
     for column in columns[:_MOST_CANDIDATES]:
         if naming := _naming(entity, column):
@@ -116,7 +117,7 @@ def _naming(entity: Entity, asked: Column) -> tuple[Column, ...] | None:
     """The fewest columns that say which row is meant, without giving `asked` away."""
     if _is_spelled_out(entity, asked):
         return None
-    clues = [each for each in _clues(entity) if each != asked]
+    clues = [c for c in _clues(entity) if c != asked and not _spells_out(entity, c, asked)]
     if not entity.label:
         keys = (each for each in _subsets(clues, MOST_DETERMINANTS) if _is_key(entity, each))
         is_pairing = asked.link and len(entity.columns) == 2 and clues and clues[0].link
@@ -236,11 +237,16 @@ def _has_namesakes(entity: Entity) -> bool:
 
 
 def _is_spelled_out(entity: Entity, column: Column) -> bool:
-    """Whether the label mostly holds the answer, as Denver Airport holds its city."""
-    if not entity.label or column.role in (Role.LINK, Role.CODE):
+    return any(_spells_out(entity, label, column) for label in entity.label)
+
+
+def _spells_out(entity: Entity, shown: Column, asked: Column) -> bool:
+    """Whether one mostly holds the other, as Denver Airport holds its city and a date its year."""
+    if shown.link or asked.link or asked.role is Role.CODE:
         return False
-    rows = entity.sample.rows([entity.label[0].name, column.name])
-    spelled_out = sum(_spaced(value) in _spaced(label) for label, value in rows)
+    rows = entity.sample.rows([shown.name, asked.name])
+    rows = rows[:: len(rows) // _ENOUGH_ROWS + 1]
+    spelled_out = sum(_spaced(value) in _spaced(whole) for whole, value in rows)
     return spelled_out > _GIVEN_AWAY * len(rows)
 
 

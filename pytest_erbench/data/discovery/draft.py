@@ -117,7 +117,7 @@ def _settings(column: Column, entity: Entity) -> dict[str, object]:
 
 
 def _conditions(proposal: Proposal, entities: Mapping[str, Entity]) -> Iterator[str]:
-    """SQL that keeps out the rows that would show "Unknown", or be known only as "Greatest Hits"."""
+    """SQL that keeps out rows that would show "Unknown", or be known only as "Greatest Hits"."""
 
     def tests(column: Column, onward: Column | None, operator: str) -> Iterator[str]:
         if column.placeholders:
@@ -127,8 +127,9 @@ def _conditions(proposal: Proposal, entities: Mapping[str, Entity]) -> Iterator[
             beyond = [*entities[link.table].label, *([onward] if onward else [])]
             if inner := " or ".join(test for each in beyond for test in tests(each, None, "in")):
                 keys = ", ".join(map(quote, link.columns))
+                keys = f"({keys})" if link.columns[1:] else keys
                 rows = f"select {', '.join(map(quote, link.targets))} from {quote(link.table)}"
-                yield f"{f'({keys})' if link.columns[1:] else keys} {operator} ({rows} where {inner})"
+                yield f"{keys} {operator} ({rows} where {inner})"
 
     for column in proposal.determinants:
         if proposal.determinants == (column,) and column.type == "title":
@@ -144,7 +145,7 @@ def _pairs(settings: Mapping[str, object]) -> Iterator[str]:
 
 
 def _key(name: str) -> str:
-    return name if _BARE_KEY.fullmatch(name) else _value(name)
+    return name if _BARE_KEY.fullmatch(name) else _escaped(name)
 
 
 def _value(value: object) -> str:
@@ -161,5 +162,9 @@ def _value(value: object) -> str:
             return f"'{value}'"
         if "'''" not in value and not value.endswith("'"):
             return f"'''{value}'''"
+    return _escaped(value)
+
+
+def _escaped(value: object) -> str:
     # TOML's strings and numbers are JSON's, but for one more character to escape.
     return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")

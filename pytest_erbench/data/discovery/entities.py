@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from os.path import commonprefix
 from typing import TYPE_CHECKING
 
 from pytest_erbench.data.database import guard
@@ -41,7 +40,7 @@ class Entity:
 
 
 class Survey:
-    """Reads `tables`. Those that a question may show become `entities`; the rest are accounted for."""
+    """The tables that a question may show, as `entities`, and an account of the rest."""
 
     def __init__(self, db: Database, tables: list[Table], suite: str, types: Types) -> None:
         self.entities: dict[str, Entity] = {}
@@ -72,7 +71,7 @@ class Survey:
         for table in tables:
             try:
                 with guard(db, table.name):
-                    sample = Sample(db, table)
+                    sample = Sample(db, table, among=len(tables))
             except ErbenchError as error:
                 self.failures.append(str(error))
                 if table.is_view:
@@ -110,6 +109,8 @@ class Survey:
             kind = "title"
         else:
             kind = infer_type(noun.head, spread(values), self._types).name
+            if kind == "text" and (noun.is_a("people") or privacy.names_people(values)):
+                kind = "person"
         return Column(
             name,
             Name.of(name),
@@ -154,7 +155,8 @@ class Survey:
         if target is None or not target.label:
             return None
         names = [Name.of(column).words for column in key.columns]
-        words = Name(tuple(commonprefix(names) or names[-1])).without(KEY_WORDS)
+        shared = tuple(word for word in names[-1] if all(word in name for name in names))
+        words = Name(shared).without(KEY_WORDS)
         is_key_name = words.term in (Name.of(key.targets[-1]).term, target.noun.term + "id")
         if not words or is_key_name:
             words = target.noun

@@ -5,10 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from pytest_erbench.data.discovery.columns import is_numeric, is_readable, mostly, spread
+from pytest_erbench.data.discovery.columns import (
+    is_numeric,
+    is_readable,
+    looks_like_identifiers,
+    mostly,
+    spread,
+)
 from pytest_erbench.data.discovery.sample import Sample
 from pytest_erbench.data.discovery.words import Name, terms
 
+_DATE_LIKE = re.compile(r"\b\d\d?\b.*\b\d{4}$")
 _FILLED = 0.5
 _VARIED = 0.5
 _SERIES = 10  # a first column with this many values names the subjects of a yearly series
@@ -81,6 +88,8 @@ def _leading_text(
             continue
         if words.head == "code" or (words.is_a("prose") and words.head != "description"):
             continue
+        if not _are_words(spread(sample.values(column))):
+            continue
         is_series = position <= 1 and len(set(sample.values(column))) >= _SERIES
         if sample.variety(column) >= _VARIED or (is_series and words.is_a("places")):
             return (column,)
@@ -90,11 +99,12 @@ def _leading_text(
 
 
 def _could_be_names(values: Sequence[object]) -> bool:
+    return len(set(values)) > 1 and is_readable(values) and not is_numeric(values)
+
+
+def _are_words(values: Sequence[object]) -> bool:
+    """Not dates, serial numbers or a program's identifiers."""
+    has_letters = mostly(values, re.compile(r"[^\W\d]{2}").search)
     return (
-        len(set(values)) > 1
-        and is_readable(values)
-        and not is_numeric(values)
-        and mostly(
-            values, lambda text: sum(map(str.isalpha, text)) > sum(map(str.isdigit, text)), 0.5
-        )
+        has_letters and not mostly(values, _DATE_LIKE.search) and not looks_like_identifiers(values)
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from pytest_erbench.data.discovery.columns import spread
 from pytest_erbench.data.discovery.labels import table_noun
 from pytest_erbench.data.discovery.sample import Sample
 from pytest_erbench.data.discovery.words import Name, terms
@@ -23,8 +24,9 @@ _PRIVATE_VALUE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_THINGS = ("places", "located", "works", "goods")
 _TELLING_SHARE = 0.1
-_ENOUGH_VALUES = 300
+_ALARMING_SHARE = 0.02
 
 
 def private_columns(table: Table, sample: Sample) -> list[str]:
@@ -38,7 +40,7 @@ def is_private_table(table: Table, noun: Name, sample: Sample, private: Sequence
     nouns = (noun, table_noun(table.name))
     if any(each.is_a("private_people") for each in nouns):
         return True
-    if not private:
+    if not private or all(any(each.is_a(kind) for kind in _THINGS) for each in nouns):
         return False
     names = {column: Name.of(column) for column in table.columns}
     return (
@@ -56,7 +58,7 @@ def is_private_table(table: Table, noun: Name, sample: Sample, private: Sequence
 
 
 def names_people(values: Sequence[object]) -> bool:
-    names = [Name.of(str(value)).words for value in values[:_ENOUGH_VALUES]]
+    names = [Name.of(str(value)).words for value in spread(values)]
     given = sum(
         0 < len(words) <= 3 and not terms("given_names").isdisjoint(words) for words in names
     )
@@ -66,5 +68,5 @@ def names_people(values: Sequence[object]) -> bool:
 def _looks_private(name: Name, values: Sequence[object]) -> bool:
     if name.mentions("private") and name.head not in terms("not_private"):
         return True
-    texts = [value.strip() for value in values[:_ENOUGH_VALUES] if isinstance(value, str)]
-    return sum(bool(_PRIVATE_VALUE.search(text)) for text in texts) > _TELLING_SHARE * len(texts)
+    texts = [value.strip() for value in spread(values) if isinstance(value, str)]
+    return sum(bool(_PRIVATE_VALUE.search(text)) for text in texts) > _ALARMING_SHARE * len(texts)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _MOST_ROWS = 5000
 _MOST_CELLS = 250_000
+_MOST_CELLS_IN_ALL = 1_500_000
 _CELL_CHARACTERS = 200  # enough to see that a text is too long for a question
 _PROBES = (
     300  # rows whose groups are looked up in the whole table; three values each fit any SQLite
@@ -23,16 +24,22 @@ _MOST_SCANS = 30
 
 
 class Sample:
-    def __init__(self, db: Database, table: Table) -> None:
+    def __init__(self, db: Database, table: Table, *, among: int) -> None:
+        """`among` tables share one allowance of memory."""
         self._db = db
         self._table = table
         self._scans = 0
         self._shares: dict[tuple[tuple[str, ...], str | None], float] = {}
         self.total: int = db.execute(f"select count(*) from {quote(table.name)}").fetchone()[0]
-        rows = self._read(min(_MOST_ROWS, _MOST_CELLS // len(table.columns)))
+        cells = min(_MOST_CELLS, _MOST_CELLS_IN_ALL // among)
+        rows = self._read(min(_MOST_ROWS, cells // len(table.columns)))
         self.size = len(rows)
         self._raw = {name: [row[at] for row in rows] for at, name in enumerate(table.columns)}
         self._folded = {name: list(map(_fold, values)) for name, values in self._raw.items()}
+        self._blanks = {
+            name: frozenset(at for at, value in enumerate(values) if value is None)
+            for name, values in self._folded.items()
+        }
 
     def values(self, column: str) -> list[object]:
         """Those that are not blank, as they are stored."""
@@ -45,7 +52,8 @@ class Sample:
         return [row for row in rows if None not in row]
 
     def filled(self, columns: Sequence[str]) -> float:
-        return len(self.rows(columns)) / max(self.size, 1)
+        gaps = frozenset[int]().union(*(self._blanks[name] for name in columns))
+        return 1 - len(gaps) / max(self.size, 1)
 
     def variety(self, column: str) -> float:
         """Different values per value: 1 for a key."""

@@ -1,0 +1,125 @@
+import contextlib
+import json
+import sqlite3
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from pytest_erbench.cli import main
+from support.inference import TOWNS, infer
+from support.sql import make_database
+
+CSV = "".join(",".join(map(str, row)) + "\n" for row in TOWNS)
+
+
+@pytest.fixture(autouse=True)
+def _in_a_new_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def erbench(*args):
+    return CliRunner().invoke(main, args, catch_exceptions=False)
+
+
+def files():
+    return {path.name: path.read_bytes() for path in Path().iterdir() if path.is_file()}
+
+
+def test_it_saves_the_suite_that_is_inferred_and_leaves_the_database_alone():
+    path = make_database(Path("towns.db"), towns=TOWNS)
+    before, inferred = files(), infer(path)
+    assert erbench("init", "towns.db").exit_code == 0
+    assert files().keys() == {"towns.db", "towns.erbench.toml"}
+    assert files()["towns.db"] == before["towns.db"]
+    assert infer(path).questions == inferred.questions
+    assert erbench("check", "towns.db").exit_code == 0
+
+
+def test_each_fact_has_one_of_its_questions_below_it():
+    path = make_database(Path("towns.db"), towns=TOWNS)
+    erbench("init", "towns.db")
+    _, *sections = Path("towns.erbench.toml").read_text(encoding="utf-8").split("\n[facts.")
+    questions = infer(path).questions
+    assert sections
+    for section in sections:
+        comment = " ".join(line[2:] for line in section.splitlines() if line.startswith("# "))
+        assert any(q.question in comment for q in questions if section.startswith(f"{q.fact}]"))
+
+
+def test_a_csv_file_becomes_a_database_and_annotations():
+    Path("towns.csv").write_text(CSV)
+    result = erbench("init", "towns.csv")
+    assert "wrote towns.db and towns.erbench.toml" in result.output
+    assert "pytest --erbench-db towns.db" in result.output
+    assert "Windhoek" in infer(Path("towns.db")).text
+
+
+def test_several_files_go_into_the_database_that_is_named():
+    Path("towns.csv").write_text(CSV)
+    Path("countries.csv").write_text(
+        "name,continent\nNorway,Europe\nPeru,America\nNamibia,Africa\n"
+    )
+    assert erbench("init", "towns.csv", "countries.csv", "-o", "atlas.db").exit_code == 0
+    assert any(fd.endswith("-> country -> continent") for fd in infer(Path("atlas.db")).fds)
+
+
+def test_a_folder_of_documents_gets_an_extraction_fact():
+    Path("bills").mkdir()
+    for name, total in (("a", 12), ("b", 30)):
+        Path(f"bills/{name}.txt").write_text(f"Total: {total}")
+    labels = {"a.txt": {"total": 12}, "b.txt": {"total": 30}}
+    Path("bills/labels.json").write_text(json.dumps(labels))
+    assert "--erbench-kinds extraction" in erbench("init", "bills").output
+    asked = erbench("questions", "bills.db", "--kinds", "extraction").stdout.splitlines()
+    assert [json.loads(line)["kind"] for line in asked] == ["extraction"] * 2
+
+
+@pytest.mark.parametrize("existing", ["towns.db", "towns.erbench.toml"])
+def test_nothing_is_overwritten(existing):
+    Path("towns.csv").write_text(CSV)
+    Path(existing).write_text("mine")
+    before, result = files(), erbench("init", "towns.csv")
+    assert result.exit_code == 4
+    assert f"{existing} exists" in result.stderr
+    assert files() == before
+
+
+def test_annotations_in_the_database_are_not_hidden_by_a_new_file():
+    make_database(Path("towns.db"), towns=TOWNS, _erbench=[("toml",), ("format = 1",)])
+    result = erbench("init", "towns.db")
+    assert (result.exit_code, list(files())) == (4, ["towns.db"])
+    assert "already holds annotations" in result.stderr
+
+
+def test_the_database_is_taken_back_if_the_annotations_cannot_be_written():
+    source = Path("t" * 243 + ".csv")  # with ".erbench.toml", too long for a file name
+    source.write_text(CSV)
+    result = erbench("init", str(source))
+    assert (result.exit_code, list(files())) == (4, [source.name])
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["missing.db"], "no such file"),
+        (["empty.db"], "no table has any rows"),
+        (["empty.db", "towns.csv"], "goes alone"),
+    ],
+)
+def test_bad_input_writes_nothing(args, message):
+    Path("towns.csv").write_text(CSV)
+    with contextlib.closing(sqlite3.connect("empty.db")) as db:
+        db.execute("create table towns (name, country)")
+    before, result = files(), erbench("init", *args)
+    assert result.exit_code == 4
+    assert message in result.stderr
+    assert files() == before
+
+
+def test_with_nothing_to_infer_it_keeps_the_database_and_lists_the_columns():
+    Path("readings.csv").write_text("x,y value\n1,2\n3,4\n")
+    result = erbench("init", "readings.csv")
+    assert result.exit_code == 0
+    assert "no fact could be inferred" in result.output
+    assert '#   readings: x, "y value"' in Path("readings.erbench.toml").read_text(encoding="utf-8")

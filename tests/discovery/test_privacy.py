@@ -1,0 +1,65 @@
+import pytest
+
+from support.inference import TOWNS, with_column
+
+PEOPLE = [
+    ("id", "name", "city"),
+    (1, "Anna Quill", "Oslo"),
+    (2, "Peter Vane", "Lima"),
+    (3, "Maria Holt", "Bergen"),
+]
+EMAILS = [f"user{n}@example.com" for n in range(3)]
+
+
+@pytest.mark.parametrize(
+    "column", ["EMail", "phone_number", "StreetAddress", "salary", "password_hash", "apiToken"]
+)
+@pytest.mark.parametrize("table", ["authors", "roster", "Sheet1"])
+def test_a_table_of_people_with_a_private_column_is_left_out_with_a_line(inferred, table, column):
+    found = inferred(towns=TOWNS, **{table: with_column(PEOPLE, column, ["a", "b", "c"])})
+    assert all(fd.startswith("towns:") for fd in found.fds)
+    assert "left out as private" in found.notes
+    assert f"table {table}" in found.notes
+
+
+@pytest.mark.parametrize("value", ["user{}@example.com", "+47 22 44 22 2{}", "1{} Mill Road"])
+def test_private_values_are_seen_under_any_name(inferred, value):
+    found = inferred(authors=with_column(PEOPLE, "extra", map(value.format, range(3))))
+    assert found.fds == []
+    assert "table authors" in found.notes
+
+
+@pytest.mark.parametrize("table", ["patients", "Customer", "former_employees"])
+def test_people_in_somebodys_records_are_private_without_such_a_column(inferred, table):
+    assert inferred(**{table: PEOPLE}).fds == []
+
+
+def test_people_known_to_all_are_asked_about(inferred):
+    assert "Anna Quill" in inferred(authors=PEOPLE).text
+
+
+def test_a_table_of_things_loses_only_its_private_columns(inferred):
+    museums = [("name", "city"), ("Louvre", "Paris"), ("Prado", "Madrid"), ("Uffizi", "Florence")]
+    found = inferred(museums=with_column(museums, "email", EMAILS))
+    assert "Prado" in found.text
+    assert "@" not in found.text
+    assert "column museums.email" in found.notes
+
+
+def test_a_private_table_is_not_reached_by_a_key(inferred):
+    found = inferred(
+        mayors=with_column(PEOPLE, "email", EMAILS),
+        towns=with_column(TOWNS, "mayor_id", [1, 2, 3] * 2),
+        terms=[("mayor_id", "year", "city"), (1, 1999, "Oslo"), (2, 2003, "Lima")],
+    )
+    assert "Windhoek" in found.text
+    assert "Quill" not in found.text
+    assert "tables mayors, terms" in found.notes
+
+
+def test_a_private_table_is_not_reached_by_a_view(inferred):
+    found = inferred(
+        "create view authors as select name, city from staff;",
+        staff=with_column(PEOPLE, "email", EMAILS),
+    )
+    assert found.fds == []
