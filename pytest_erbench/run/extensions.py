@@ -82,7 +82,9 @@ def _installed() -> list[object]:
         # Only those that have to do with us: other pytest plugins can be slow to import.
         needs = entry.dist.requires or () if entry.dist else ()
         ours = entry.value.startswith("pytest_erbench.")
-        if not ours and any("erbench" in text.lower() for text in (entry.name, entry.value, *needs)):
+        if not ours and any(
+            "erbench" in text.lower() for text in (entry.name, entry.value, *needs)
+        ):
             plugins.append(entry.load())
     return plugins
 

@@ -29,6 +29,7 @@ negated = "Is it true that there is no movie from {year} by {director}?"
 _WORDS = ["Amber", "Basalt", "Cobalt", "Dune", "Ember", "Fjord", "Granite", "Harbour"]
 _NOUNS = ["Lantern", "Meridian", "Nocturne", "Orchard", "Pilgrim", "Quarry", "Regatta", "Sonata"]
 FIRST_YEAR = 1950
+RELAY = "--erbench-model=m=python:support.relay:complete"
 
 
 def film(number):

@@ -1,0 +1,204 @@
+"""Turns questions and models into parameters, and decides which of the items run."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Generator, Mapping, Sequence
+from pathlib import Path
+
+import pytest
+
+from pytest_erbench.errors import ErbenchError
+from pytest_erbench.plugin import override
+from pytest_erbench.plugin.items import ASKED, Asked
+from pytest_erbench.plugin.marker import Marker
+from pytest_erbench.plugin.models import Models
+from pytest_erbench.plugin.reading import Given
+from pytest_erbench.plugin.suites import SuiteModule
+from pytest_erbench.questions.question import Question
+from pytest_erbench.run.engine import Engine, shard_of
+from pytest_erbench.scoring.gate import check_scopes
+
+_NEEDS_MARKER = {"erbench_question", "erbench_reply"}
+_NO_DATABASE = "no database: pass --erbench-db PATH or set the ini key erbench_db"
+_NO_MODEL = "no model: pass --erbench-model NAME or override the erbench_model fixture"
+
+
+class Collection:
+    def __init__(self, engine: Engine, models: Models, given: Given) -> None:
+        self._engine = engine
+        self._models = models
+        self._given = given
+        self._tests: dict[str, str] = {}  # scope name: node id
+        self._min_pass: dict[str | None, float | None] = {}
+        self._lacking: dict[tuple[object, str], str] = {}
+        self.node_ids: Mapping[Path, Sequence[str]] = {}  # given as arguments, by database
+        self.planned: list[Asked] = []
+        self.custom_tests = False
+
+    def parametrize(self, metafunc: pytest.Metafunc) -> None:
+        node = metafunc.definition
+        try:
+            overridden = self._check_override(metafunc)
+            if isinstance(node.parent, SuiteModule):
+                self._add_questions(metafunc, node.parent.questions)
+            else:
+                self._parametrize_custom(metafunc, overridden)
+        except ErbenchError as error:
+            pytest.fail(f"{node.nodeid}: {error}", pytrace=False)
+        labels = self._models.labels
+        if "erbench_model" in metafunc.fixturenames and not overridden and len(labels) > 1:
+            # By function, or pytest would sort the items by model and the others would idle.
+            metafunc.parametrize("erbench_model", labels, indirect=True, scope="function")
+
+    def _check_override(self, metafunc: pytest.Metafunc) -> bool:
+        overridden = override.override_of(metafunc) is not None
+        generated = isinstance(metafunc.definition.parent, SuiteModule)
+        if generated and not overridden and not self._models.labels:
+            raise ErbenchError(
+                "the erbench_model fixture cannot be seen from the generated questions. "
+                "Move it to the conftest.py in the rootdir."
+            )
+        return overridden
+
+    def _parametrize_custom(self, metafunc: pytest.Metafunc, overridden: bool) -> None:
+        node, used = metafunc.definition, set(metafunc.fixturenames)
+        marker = Marker.of(node)
+        if not marker and used & _NEEDS_MARKER:
+            raise ErbenchError(f"{min(used & _NEEDS_MARKER)} needs @pytest.mark.erbench(...)")
+        if marker and not used & _NEEDS_MARKER:
+            raise ErbenchError("a test with this marker takes erbench_reply or erbench_question")
+        if marker and marker.min_pass is not None and "erbench_reply" not in used:
+            raise ErbenchError("min_pass= needs a test that takes erbench_reply")
+
+        paths: Sequence[Path] = self._engine.settings.databases
+        if marker:
+            paths = marker.databases(self._engine, node.path, node.config.rootpath)
+        if not paths and (marker or "erbench_db" in used):
+            if self._given.by_flag("model"):
+                raise ErbenchError(_NO_DATABASE)
+            self._lacking[node.parent, node.name] = _NO_DATABASE
+            return
+        if "erbench_model" in used and not overridden and not self._engine.settings.models:
+            self._lacking[node.parent, node.name] = _NO_MODEL
+
+        if marker:
+            test = self._scope_name(node)
+            self._min_pass[test] = marker.min_pass
+            path, questions = marker.questions(self._engine, paths, test)
+            self._add_questions(metafunc, questions)
+            if "erbench_db" in used and (path,) != self._engine.settings.databases:
+                metafunc.parametrize("erbench_db", [path], indirect=True, ids=[pytest.HIDDEN_PARAM])
+        elif "erbench_db" in used and len(paths) > 1:
+            metafunc.parametrize("erbench_db", paths, indirect=True, ids=[p.name for p in paths])
+
+    def _add_questions(self, metafunc: pytest.Metafunc, questions: Sequence[Question]) -> None:
+        redact = self._engine.settings.redact
+        ids = [_parameter_id(question, redact) for question in questions]
+        metafunc.parametrize("erbench_question", questions, ids=ids)
+
+    def _scope_name(self, node: pytest.Item) -> str:
+        """The test's name; qualified by its class, then by its file, if another test has it."""
+        path, _, qualified = node.nodeid.partition("::")
+        qualified = qualified.replace("::", ".")
+        names = (node.name, qualified, f"{Path(path).stem}.{qualified}", node.nodeid)
+        return next(
+            name for name in names if self._tests.setdefault(name, node.nodeid) == node.nodeid
+        )
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collection_modifyitems(
+        self, config: pytest.Config, items: list[pytest.Item]
+    ) -> Generator[None]:
+        try:
+            self._plan(items)
+            self._deselect(config, items)
+        except ErbenchError as error:
+            raise pytest.UsageError(str(error)) from None
+        yield
+        try:
+            self._check_selected(items)
+        except ErbenchError as error:
+            raise pytest.UsageError(str(error)) from None
+
+    def _plan(self, items: Sequence[pytest.Item]) -> None:
+        seen: Counter[tuple[str, str]] = Counter()
+        for item in items:
+            question = _question(item)
+            if question is None or self._lacks(item):
+                continue
+            if question.test and "erbench_reply" not in getattr(item, "fixturenames", ()):
+                continue
+            label = self._models.label_of(item)
+            asked = Asked(
+                question, label, seen[question.id, label], self._min_pass.get(question.test)
+            )
+            seen[question.id, label] += 1
+            item.stash[ASKED] = asked
+            self.planned.append(asked)
+
+    def _deselect(self, config: pytest.Config, items: list[pytest.Item]) -> None:
+        shard = self._engine.settings.shard
+        unmatched = {(path, name) for path, names in self.node_ids.items() for name in names}
+        kept, dropped = [], []
+        for item in items:
+            question, wanted = _question(item), True
+            if self.node_ids and isinstance(item.parent, SuiteModule):
+                path = item.parent.database
+                matches = {
+                    (path, n) for n in self.node_ids.get(path, ()) if n in ("", "ask", item.name)
+                }
+                unmatched -= matches
+                wanted = bool(matches)
+            if shard and question and shard_of(question, shard[1]) != shard[0]:
+                wanted = False
+            (kept if wanted else dropped).append(item)
+        for path, name in sorted(unmatched):
+            raise ErbenchError(
+                f"not found: {path.name}::{name}. Give the --erbench-sample, -seed, -kinds and "
+                "-model flags of the run that showed it."
+            )
+        if dropped:
+            config.hook.pytest_deselected(items=dropped)
+            items[:] = kept
+
+    def _check_selected(self, items: Sequence[pytest.Item]) -> None:
+        settings = self._engine.settings
+        for item in items:
+            if isinstance(item.parent, SuiteModule):
+                continue
+            if reason := self._lacks(item):
+                if settings.gate:
+                    raise ErbenchError(
+                        f"{item.nodeid} cannot be skipped under a gate rule: {reason}"
+                    )
+                item.add_marker(pytest.mark.skip(reason=f"erbench has {reason}"))
+            elif _question(item) or "erbench_model" in getattr(item, "fixturenames", ()):
+                self.custom_tests = True
+                if settings.models and override.override_of(item):
+                    raise override.conflict(item.nodeid)
+        if self.planned and any(ASKED in item.stash for item in items):
+            labels = list(dict.fromkeys(asked.label for asked in self.planned))
+            check_scopes(
+                settings.gate,
+                [asked.question for asked in self.planned],
+                labels,
+                kinds=self._engine.extensions.kinds,
+            )
+
+    def _lacks(self, item: pytest.Item) -> str | None:
+        return self._lacking.get((item.parent, getattr(item, "originalname", "")))
+
+
+def _question(item: pytest.Item) -> Question | None:
+    question = item.callspec.params.get("erbench_question") if hasattr(item, "callspec") else None
+    return question if isinstance(question, Question) else None
+
+
+def _parameter_id(question: Question, redact: bool) -> str:
+    if redact:  # an id spells out its entity
+        return hashlib.sha256(question.id.encode()).hexdigest()[:12]
+    if question.test:
+        return question.id.rpartition("/")[2]
+    return question.id.partition("/")[2]

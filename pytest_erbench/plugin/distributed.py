@@ -1,0 +1,126 @@
+"""pytest-xdist. The controller owns the one pool, and with it the cache and the request limit.
+
+Workers reach it over a channel of their own. Both ends are this same run, so they trade pickles.
+"""
+
+from __future__ import annotations
+
+import pickle
+import threading
+from collections.abc import Callable, Generator
+from typing import Any
+
+import pytest
+
+from pytest_erbench.errors import ErbenchError
+from pytest_erbench.grading.records import read_result, result_record
+from pytest_erbench.models.reply import Reply, Request
+from pytest_erbench.plugin.ledger import Ledger, Plan
+from pytest_erbench.plugin.models import Models
+from pytest_erbench.run.engine import Engine
+from pytest_erbench.run.replies import Replies
+
+_CHANNEL = "erbench_channel"
+
+
+class Controller:
+    def __init__(self, start_pool: Callable[[Plan], Replies]) -> None:
+        self._start_pool = start_pool
+        self._starting = threading.Lock()
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        channel = node.workerinput[_CHANNEL] = node.gateway.newchannel()
+        threading.Thread(target=self._serve, args=(channel,), daemon=True).start()
+
+    def _serve(self, channel: Any) -> None:
+        replies = None
+        try:
+            for message in channel:
+                method, *arguments = pickle.loads(message)
+                answer = error = None
+                try:
+                    if method == "start":
+                        with self._starting:
+                            replies = self._start_pool(*arguments)
+                    else:
+                        answer = getattr(replies, method)(*arguments)
+                except Exception as problem:
+                    error = str(problem)
+                if method != "prefetch":
+                    channel.send(pickle.dumps((answer, error, replies and replies.stopped)))
+        except (OSError, EOFError, channel.RemoteError):
+            return  # the worker is gone, which xdist reports
+
+
+class RemoteReplies:
+    """The controller's pool, as a worker sees it."""
+
+    def __init__(self, config: pytest.Config, plan: Plan) -> None:
+        self._channel = config.workerinput[_CHANNEL]  # type: ignore[attr-defined]
+        self._turn = threading.Lock()
+        self.stopped: str | None = None
+        self._call("start", plan)
+
+    @staticmethod
+    def available(config: pytest.Config) -> bool:
+        return _CHANNEL in getattr(config, "workerinput", ())
+
+    def concurrency(self, label: str) -> int:
+        return int(self._call("concurrency", label))
+
+    def prefetch(self, label: str, request: Request) -> None:
+        self._channel.send(pickle.dumps(("prefetch", label, request)))
+
+    def get(self, label: str, request: Request) -> Reply:
+        reply: Reply = self._call("get", label, request)
+        return reply
+
+    def ask(self, label: str, request: Request) -> Reply:
+        reply: Reply = self._call("ask", label, request)
+        return reply
+
+    def _call(self, *message: object) -> Any:
+        with self._turn:
+            self._channel.send(pickle.dumps(message))
+            answer, error, self.stopped = pickle.loads(self._channel.receive())
+        if error is not None:
+            raise ErbenchError(error)
+        return answer
+
+
+class Worker:
+    """Puts on each report, as plain data, what the controller cannot know otherwise."""
+
+    def __init__(self, engine: Engine, models: Models, ledger: Ledger) -> None:
+        self._engine = engine
+        self._models = models
+        self._ledger = ledger
+        self._told: object = None
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_report_to_serializable(self, report: object) -> Generator[None, Any, Any]:
+        data = yield
+        if data and "erbench" in data:
+            entry = data["erbench"] = dict(data["erbench"])
+            if result := entry.pop("result", None):
+                entry["record"] = result_record(result)
+            engine, infos = self._engine, self._models.app_infos
+            news = (len(engine.notes), len(infos), engine.stopped)
+            if news != self._told:
+                self._told = news
+                state = (self._ledger.plan, engine.notes, infos, engine.stopped)
+                entry["state"] = pickle.dumps(state).hex()
+        return data
+
+
+def receive(report: pytest.TestReport, engine: Engine, models: Models, ledger: Ledger) -> None:
+    """Undoes, in the controller, what `Worker` did to a report."""
+    entry = report.erbench  # type: ignore[attr-defined]
+    if record := entry.pop("record", None):
+        entry["result"] = read_result(record)
+    if state := entry.pop("state", None):
+        ledger.plan, notes, infos, stopped = pickle.loads(bytes.fromhex(state))
+        engine.notes += notes
+        engine.stopped = engine.stopped or stopped
+        models.app_infos.update(infos)

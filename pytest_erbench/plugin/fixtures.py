@@ -1,0 +1,51 @@
+"""The fixtures. Their work is done by the session, which is loaded only when one is used."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import pytest
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+    from pytest_erbench.plugin.session import ErbenchSession
+    from pytest_erbench.questions.question import Question
+    from pytest_erbench.run.handles import Model, Turn
+
+NAMES = frozenset({"erbench_db", "erbench_model", "erbench_question", "erbench_reply"})
+
+
+def _session(request: pytest.FixtureRequest) -> ErbenchSession:
+    session: ErbenchSession = request.config.pluginmanager.get_plugin("erbench-starter").start()  # type: ignore[union-attr]
+    return session
+
+
+@pytest.fixture(scope="session")
+def erbench_db(request: pytest.FixtureRequest) -> Database:
+    """The database, as a read-only `sqlite_utils.Database` that also has `.annotations`."""
+    return _session(request).database(getattr(request, "param", None))
+
+
+@pytest.fixture(scope="session")
+def erbench_model(request: pytest.FixtureRequest) -> Model:
+    """The model under test: `erbench_model.ask("...")`.
+
+    To test your own application, override this fixture with one that gives a function, sync or
+    async, from chat messages to text.
+    """
+    return _session(request).models.named(getattr(request, "param", None))
+
+
+@pytest.fixture
+def erbench_question() -> Question:
+    """The question about this test's entity. Needs `@pytest.mark.erbench`."""
+    pytest.fail("erbench_question needs @pytest.mark.erbench(...) on the test", pytrace=False)
+
+
+@pytest.fixture
+def erbench_reply(
+    request: pytest.FixtureRequest, erbench_question: Question, erbench_model: Model
+) -> Turn:
+    """The model's graded reply to `erbench_question`. Needs `@pytest.mark.erbench`."""
+    return _session(request).items.reply(request.node, erbench_model)

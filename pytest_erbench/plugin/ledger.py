@@ -1,0 +1,43 @@
+"""Gathers the results from pytest's reports, which reach xdist's controller too."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import pluggy
+import pytest
+
+from pytest_erbench.grading.result import Result
+from pytest_erbench.run.publish import announce_result
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """What collection found. Under xdist the workers find it, and tell the controller."""
+
+    planned: int = 0
+    selected: int = 0
+    digest: str = ""
+    labels: tuple[str, ...] = ()
+    custom_tests: bool = False
+
+
+@dataclass
+class Ledger:
+    hook: pluggy.HookRelay
+    plan: Plan = field(default_factory=Plan)
+    results: dict[str, Result] = field(default_factory=dict)  # by node id: a rerun counts once
+    skipped: set[str] = field(default_factory=set)
+    min_pass: dict[str, float] = field(default_factory=dict)
+
+    def add(self, report: pytest.TestReport) -> None:
+        entry = report.erbench  # type: ignore[attr-defined]
+        if entry.get("skipped"):
+            self.skipped.add(report.nodeid)
+            return
+        if entry.get("min_pass") is not None:
+            self.min_pass[entry["test"]] = entry["min_pass"]
+        # Taken off the report, which other plugins may want to write as JSON.
+        if result := entry.pop("result", None):
+            self.results[report.nodeid] = result
+            announce_result(result, self.hook)

@@ -1,0 +1,117 @@
+"""`@pytest.mark.erbench`: its arguments, and the questions that they describe."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from pytest_erbench.errors import ErbenchError, unknown
+from pytest_erbench.questions.custom import custom_questions
+from pytest_erbench.questions.question import Question
+from pytest_erbench.run.engine import Engine
+
+
+@dataclass(frozen=True, kw_only=True)
+class Marker:
+    fd: str | None = None
+    fact: str | None = None
+    ask: str | Callable[..., str] | None = None
+    kind: str = "open"
+    expected: Any = None
+    where: str | None = None
+    sample: int | str | None = None
+    db: str | os.PathLike[str] | None = None
+    min_pass: float | None = None
+
+    @classmethod
+    def of(cls, node: pytest.Item) -> Marker | None:
+        """The markers of a test, its class and its module as one; the nearest has the last word."""
+        marks = list(node.iter_markers("erbench"))
+        arguments: dict[str, Any] = {}
+        for mark in reversed(marks):
+            if mark.args:
+                raise ErbenchError('the marker takes keyword arguments only, such as fd="..."')
+            if mark.kwargs.keys() & {"fd", "fact"}:
+                arguments.update(fd=None, fact=None)
+            arguments.update(mark.kwargs)
+        names = [field.name for field in fields(cls)]
+        for name in arguments.keys() - names:
+            raise unknown("marker argument", name, names)
+        return cls(**arguments) if marks else None
+
+    def __post_init__(self) -> None:
+        if (self.fd is None) == (self.fact is None):
+            raise ErbenchError('give the marker either fd="table: a, b -> c" or fact="name"')
+        sample, share = self.sample, self.min_pass
+        for name, sound, wanted in (
+            ("fd", isinstance(self.fd, str | None), "a text"),
+            ("fact", isinstance(self.fact, str | None), "a text"),
+            ("kind", isinstance(self.kind, str), "a text"),
+            ("where", isinstance(self.where, str | None), "an SQL condition"),
+            ("db", isinstance(self.db, str | os.PathLike | None), "a path"),
+            ("ask", isinstance(self.ask, str | None) or callable(self.ask), "a text or a function"),
+            ("sample", sample in (None, "all") or (type(sample) is int and sample > 0), '1 or more, or "all"'),
+            ("min_pass", share is None or (type(share) in (int, float) and 0 <= share <= 1), "from 0 to 1"),
+        ):  # fmt: skip
+            if not sound:
+                raise ErbenchError(f"{name}= must be {wanted}, not {getattr(self, name)!r}")
+
+    def databases(self, engine: Engine, test_file: Path, root: Path) -> Sequence[Path]:
+        """`db=` is a database of the run, by file or suite name, or a path from the test's folder."""
+        configured = engine.settings.databases
+        if self.db is None:
+            return configured
+        name = os.fspath(self.db)
+        for path in configured:
+            if name in (path.name, path.stem, engine.suite(path).name):
+                return [path]
+        for base in (test_file.parent, root):
+            if (base / name).is_file():
+                return [base / name]
+        raise ErbenchError(
+            f"db={name!r} is no database of this run, and no file in {test_file.parent}. "
+            "Correct the path, or pass the database with --erbench-db."
+        )
+
+    def questions(
+        self, engine: Engine, paths: Sequence[Path], test: str
+    ) -> tuple[Path, list[Question]]:
+        """The questions, from the one database that has what the marker names."""
+        found, problems = {}, []
+        for path in paths:
+            try:
+                found[path] = self._generate(engine, path)
+            except ErbenchError as error:
+                problems.append(str(error))
+        if not found:
+            raise ErbenchError("\n".join(problems))
+        if len(found) > 1:
+            names = " and ".join(path.name for path in found)
+            raise ErbenchError(f'the marker fits {names}. Choose one with db="...".')
+        [(path, generated)] = found.items()
+        engine.notes += [f"{test}: {note}" for note in generated.notes]
+        return path, [replace(q, test=test, id=f"{test}/{q.id}") for q in generated.questions]
+
+    def _generate(self, engine: Engine, path: Path) -> Any:
+        selection = engine.settings.selection
+        if self.sample is not None:
+            selection = replace(
+                selection, sample=self.sample if isinstance(self.sample, int) else None
+            )
+        return custom_questions(
+            engine.suite(path),
+            selection,
+            engine.extensions.kinds,
+            engine.extensions.filters,
+            fd=self.fd,
+            fact=self.fact,
+            ask=self.ask,
+            kind=self.kind,
+            expected=self.expected,
+            where=self.where,
+        )

@@ -1,0 +1,96 @@
+"""Finds an overriding `erbench_model` fixture, so that it is used or the run is refused."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
+
+import pytest
+
+from pytest_erbench.errors import ErbenchError
+from pytest_erbench.plugin import fixtures, internals
+
+FIXTURE = "erbench_model"
+_DEFINITION = re.compile(
+    rb"^(async )?def erbench_model\b|name\s*=\s*['\"]erbench_model['\"]|import .*\berbench_model\b",
+    re.MULTILINE,
+)
+_SEARCH_DEPTH = 4
+
+
+def override_of(test: pytest.Item | pytest.Metafunc) -> pytest.FixtureDef[object] | None:
+    definitions = internals.fixture_definitions(test).get(FIXTURE, ())
+    # Ours is registered after the installed plugins', which it would otherwise hide.
+    if len(definitions) > 1 and not is_override(definitions[-1]):
+        raise ErbenchError(
+            f"the erbench_model fixture of {definitions[-2].func.__module__} is hidden by ours. "
+            "Import it into conftest.py."
+        )
+    return definitions[-1] if len(definitions) > 1 else None
+
+
+def is_override(fixturedef: pytest.FixtureDef[object]) -> bool:
+    return fixturedef.argname == FIXTURE and fixturedef.func.__module__ != fixtures.__name__
+
+
+def conflict(place: object) -> ErbenchError:
+    return ErbenchError(
+        f"both --erbench-model (or its ini key) and the erbench_model fixture of {place} "
+        "name the model under test. Leave one out."
+    )
+
+
+def overriding_module(config: pytest.Config) -> ModuleType | None:
+    """The loaded conftest.py, or else the plugin, whose application answers generated questions."""
+    found = [
+        plugin
+        for _, plugin in config.pluginmanager.list_name_plugin()
+        if isinstance(plugin, ModuleType)
+        and plugin is not fixtures
+        and internals.defines_fixture(plugin, FIXTURE)
+    ]
+    conftests = [module for module in found if folder_of(module)]
+    if len(conftests) > 1:
+        raise ErbenchError(
+            f"erbench_model is overridden in both {conftests[0].__file__} and "
+            f"{conftests[1].__file__}. Keep one, so that it is plain which answers."
+        )
+    return next(iter(conftests or found), None)
+
+
+def folder_of(module: ModuleType) -> Path | None:
+    path = Path(module.__file__ or "")
+    return path.parent if path.name == "conftest.py" else None
+
+
+def refuse_unloaded_override(config: pytest.Config) -> None:
+    """pytest loads a deeper conftest.py only for the tests beside it."""
+    for conftest in _conftests(config.rootpath, _SEARCH_DEPTH):
+        if _DEFINITION.search(conftest.read_bytes()):
+            folder = os.path.relpath(conftest.parent, config.invocation_params.dir)
+            raise ErbenchError(
+                f"{conftest} overrides erbench_model, but pytest has not loaded it. "
+                f"Run `pytest {folder} --erbench ...`, or name another model with --erbench-model."
+            )
+
+
+def _conftests(folder: Path, depth: int) -> Iterator[Path]:
+    try:
+        entries = {entry.name: entry for entry in os.scandir(folder)}
+    except OSError:
+        return
+    if "pyvenv.cfg" in entries or "conda-meta" in entries:
+        return
+    if "conftest.py" in entries and os.access(folder / "conftest.py", os.R_OK):
+        yield folder / "conftest.py"
+    for name, entry in sorted(entries.items()):
+        if (
+            depth
+            and name[0] != "."
+            and name != "node_modules"
+            and entry.is_dir(follow_symlinks=False)
+        ):
+            yield from _conftests(folder / name, depth - 1)

@@ -1,0 +1,112 @@
+"""One question's way from prompt to result."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from pytest_erbench.grading.grade import Grade
+from pytest_erbench.grading.grader import grade
+from pytest_erbench.grading.result import Result
+from pytest_erbench.models.reply import Message, Reply, Request
+from pytest_erbench.questions.demonstrations import Demonstrations
+from pytest_erbench.questions.probe import probe_for
+from pytest_erbench.questions.question import Question
+from pytest_erbench.run.extensions import Extensions
+from pytest_erbench.run.settings import BY_HOOK, Settings
+
+CONSISTENCY_SAMPLES = 3
+CONSISTENCY_TEMPERATURE = 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """A question, and the requests that it takes."""
+
+    question: Question
+    main: Request
+    probe: Request | None = None
+    samples: tuple[Request, ...] = ()
+
+    @property
+    def requests(self) -> list[Request]:
+        return [request for request in (self.probe, self.main, *self.samples) if request]
+
+
+@dataclass
+class Examiner:
+    settings: Settings
+    extensions: Extensions
+    demonstrations: Mapping[str, Demonstrations]  # by database
+    judge: Callable[[Sequence[Message]], Reply] | None
+
+    def prepare(self) -> None:
+        """Loads what measuring needs, so that its absence is found before any model call."""
+        if self.settings.dimensions:
+            _ = self.method
+
+    def trial(self, question: Question) -> Trial:
+        settings, hook = self.settings, self.extensions.hook
+        if settings.retrieve == BY_HOOK and question.form != "fields":
+            question = replace(question, passage=hook.pytest_erbench_passage(question=question))
+        solved = self.demonstrations.get(question.database)
+        messages = settings.prompting.messages(question, solved.before(question) if solved else ())
+        hook.pytest_erbench_prompt(question=question, messages=messages)
+
+        measured = self._has_dimensions(question)
+        repeats = range(1, CONSISTENCY_SAMPLES + 1) if measured else ()
+        probe = (
+            Request(settings.prompting.messages(probe_for(question))) if settings.probe else None
+        )
+        return Trial(
+            question,
+            Request(messages, logprobs=measured or self._by_logprobs(question)),
+            probe,
+            tuple(Request(messages, repeat, CONSISTENCY_TEMPERATURE) for repeat in repeats),
+        )
+
+    def examine(self, trial: Trial, label: str, get: Callable[[str, Request], Reply]) -> Result:
+        question, types = trial.question, self.extensions.types
+        probe = get(label, trial.probe) if trial.probe else None
+        reply = get(label, trial.main)
+        samples = [get(label, request) for request in trial.samples]
+        # A failed side request fails the question: otherwise it would be hidden.
+        failed = next((side for side in (probe, *samples) if side and side.error), None)
+        if failed and not reply.error:
+            reply = failed
+
+        result = Result(
+            question=question, model=label, reply=reply, grade=self.grade(question, reply)
+        )
+        if result.grade.outcome == "error":
+            return result
+        if probe:
+            result = replace(result, known=grade(probe_for(question), probe, types).answer == "yes")
+        if self._has_dimensions(question):
+            from pytest_erbench.grading.dimensions import measure
+
+            result = replace(result, dimensions=measure(result, samples, types, self.method))
+        return result
+
+    def grade(self, question: Question, reply: Reply) -> Grade:
+        types = self.extensions.types
+        if question.form != "fields":
+            return grade(question, reply, types, by_logprobs=self._by_logprobs(question))
+        from pytest_erbench.grading.extraction import grade_extraction
+
+        threshold = self.settings.grounding_threshold
+        return grade_extraction(question, reply, types, threshold=threshold, judge=self.judge)
+
+    @cached_property
+    def method(self) -> Any:
+        from pytest_erbench.run.dimensions import load_method
+
+        return load_method(self.settings.method)
+
+    def _has_dimensions(self, question: Question) -> bool:
+        return self.settings.dimensions and question.form != "fields"
+
+    def _by_logprobs(self, question: Question) -> bool:
+        return self.settings.logprobs and question.kind == "two-choice"

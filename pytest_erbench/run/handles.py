@@ -1,0 +1,146 @@
+"""What a test or a notebook holds: a model, and its turns in a conversation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pytest_erbench.errors import ErbenchError, unknown
+from pytest_erbench.grading.grade import Outcome
+from pytest_erbench.grading.grader import grade, mentions
+from pytest_erbench.grading.result import Result
+from pytest_erbench.models.reply import Message, Reply, Request
+from pytest_erbench.questions.question import Answer, Question
+from pytest_erbench.run.examiner import Examiner
+from pytest_erbench.run.replies import Replies
+from pytest_erbench.values.base import Keyword
+
+
+class Model:
+    """The model under test. What is asked through it enters no metric."""
+
+    def __init__(self, label: str, examiner: Examiner, replies: Replies, app: Any = None) -> None:
+        self.label = label
+        self.app = app  # what an overriding `erbench_model` fixture gave
+        self._examiner = examiner
+        self._replies = replies
+
+    def __repr__(self) -> str:
+        return f"<Model {self.label}>"
+
+    def __call__(self, messages: Sequence[Message]) -> str:
+        return self.ask(messages).text
+
+    def ask(self, prompt: str | Question | Sequence[Message]) -> Turn:
+        """Sends a text, chat messages or a question. A failed request raises `ErbenchError`."""
+        if isinstance(prompt, Question):
+            trial = self._examiner.trial(prompt)
+            reply = self._send(trial.main)
+            grade = self._examiner.grade(trial.question, reply)
+            result = Result(question=trial.question, model=self.label, reply=reply, grade=grade)
+            return graded_turn(self, trial.main.messages, result)
+        if isinstance(prompt, str):
+            system = self._examiner.settings.prompting.system_prompt
+            opening = [{"role": "system", "content": system}] if system else []
+            prompt = [*opening, {"role": "user", "content": prompt}]
+        return self._converse(prompt, None)
+
+    def _converse(self, messages: Sequence[Message], about: Question | None) -> Turn:
+        reply = self._send(Request(messages))
+        content = messages[-1]["content"]
+        # Read as a yes/no question, for `answer` alone: nothing says what is right.
+        asked = Question(question=content if isinstance(content, str) else "", expected="yes")
+        read = grade(asked, reply, self._examiner.extensions.types)
+        self._refuse(read.error)
+        return Turn(reply.text, read.answer, self, messages, about, None)
+
+    def _send(self, request: Request) -> Reply:
+        reply = self._replies.ask(self.label, request)
+        self._refuse(reply.error)
+        return reply
+
+    def _refuse(self, error: str | None) -> None:
+        if error:
+            raise ErbenchError(f"{self.label} gave no reply: {error}")
+
+
+def graded_turn(model: Model, messages: Sequence[Message], result: Result) -> Turn:
+    model._refuse(result.grade.error)
+    return Turn(result.reply.text, result.grade.answer, model, messages, result.question, result)
+
+
+@dataclass(frozen=True, eq=False)
+class Turn:
+    """One reply. Where it answers a question from the database, it is graded too."""
+
+    text: str
+    answer: Answer | None  # None where the model abstains or cannot be read
+    _model: Model = field(repr=False)
+    _messages: Sequence[Message] = field(repr=False)
+    _about: Question | None = field(repr=False)
+    _result: Result | None = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"<Turn {self.text!r}>"
+
+    @property
+    def question(self) -> Question:
+        if self._about is None:
+            raise ErbenchError("this reply is to free text, so it has no question and no row")
+        return self._about
+
+    @property
+    def row(self) -> Mapping[str, Any]:
+        return self.question.row
+
+    @property
+    def outcome(self) -> Outcome:
+        return self._graded().grade.outcome
+
+    @property
+    def correct(self) -> bool:
+        return self.outcome == "correct"
+
+    @property
+    def supported(self) -> bool | None:
+        """Whether the keywords are named and the fact is not denied."""
+        return self._graded().grade.supported
+
+    def mentions(self, value: object, type: str | None = None) -> bool:
+        """Whether the reply names `value`, in any spelling that its type allows."""
+        types = self._model._examiner.extensions.types
+        if type is not None and type not in types:
+            raise unknown("type", type, types)
+        text = types[type or "text"].render(value)
+        known = (
+            k for k in _row_keywords(self._about) if k.value == text and type in (None, k.type)
+        )
+        guess = Keyword(text, type or ("number" if isinstance(value, int | float) else "text"))
+        asked = self._about.text if self._about else ""
+        return mentions(self.text, next(known, guess), types, asked)
+
+    def ask(self, text: str) -> Turn:
+        """Goes on with the conversation."""
+        said = ({"role": "assistant", "content": self.text}, {"role": "user", "content": text})
+        return self._model._converse([*self._messages, *said], self._about)
+
+    def _graded(self) -> Result:
+        if self._result is None:
+            raise ErbenchError(
+                "only the reply to a database's question is graded. "
+                "Check this one with .answer, .mentions() or .text."
+            )
+        return self._result
+
+
+def _row_keywords(question: Question | None) -> Iterator[Keyword]:
+    """The row's values, each with its column's type; those with aliases come first."""
+    if question is not None:
+        yield from question.keywords
+        for column, traits in question.traits.items():
+            if column in question.row:
+                yield Keyword(question.row[column], traits.type, tolerance=traits.tolerance)

@@ -1,0 +1,79 @@
+import sys
+
+import pytest
+
+from support.films import expert_until, make_films
+
+FLAGS = ("--erbench-db=films.db", "--erbench-model=m", "--erbench-min=A=0.6")
+
+
+@pytest.fixture(autouse=True)
+def _thirty_films(pytester, server):
+    make_films(pytester.path / "films.db", 30)
+    server.answer = expert_until(1964)
+
+
+@pytest.fixture
+def xdist():
+    pytest.importorskip("xdist")
+
+
+def figures(report):
+    keys = ("kind", "n", "A", "R", "AR", "H")
+    return [[row[key] for key in keys] for row in report["summary"]], report["gate"]["status"]
+
+
+@pytest.mark.usefixtures("xdist")
+@pytest.mark.parametrize("workers", [["-n2"], ["--dist=load", "--tx=2*popen//env:TMPDIR=."]])
+def test_xdist_equals_a_serial_run_within_one_limit(pytester, server, report, workers):
+    pytester.runpytest(*FLAGS, "--erbench-json=serial.json", "--erbench-concurrency=2")
+    server.requests.clear()
+    server.hold_until_peak(6)
+    flags = (*FLAGS, "--erbench-json=report.json", "--erbench-concurrency=6")
+    result = pytester.runpytest_subprocess(*flags, *workers)
+    assert result.ret == 1
+    assert result.parseoutcomes()["hallucinated"] == 30
+    assert figures(report()) == figures(report("serial.json"))
+    assert len(server.asked) == len(set(server.asked)) == 60
+    assert server.peak == 6
+
+
+@pytest.mark.usefixtures("xdist")
+def test_a_fatal_error_under_xdist_is_inconclusive(pytester, server, report):
+    server.answer = lambda _: (401, {"error": {"message": "bad key"}})
+    assert pytester.runpytest_subprocess(*FLAGS, "-n2", "--erbench-json=report.json").ret == 1
+    assert report()["gate"]["status"] == "inconclusive"
+
+
+@pytest.mark.usefixtures("xdist")
+def test_min_pass_holds_under_xdist_with_no_flag_of_ours(pytester):
+    pytester.makepyfile("""
+        import pytest
+
+        @pytest.fixture(scope="session")
+        def erbench_model():
+            return lambda messages: "Amber Lantern"
+
+        @pytest.mark.erbench(db="films.db", fact="title", min_pass=0.5)
+        def test_names(erbench_reply):
+            assert erbench_reply.correct
+    """)
+    result = pytester.runpytest_subprocess("-n2")
+    assert result.ret == 1
+    assert (result.parseoutcomes()["missed"], result.parseoutcomes()["failed"]) == (29, 1)
+
+
+def test_shards_split_by_entity_and_merge_applies_the_gate(pytester, server, report):
+    pytester.runpytest(*FLAGS, "--erbench-json=serial.json")
+    for i in (1, 2):
+        assert (
+            pytester.runpytest(*FLAGS, f"--erbench-shard={i}/2", f"--erbench-json={i}.json").ret
+            == 0
+        )
+    first, second = ({r["entity"] for r in report(f"{i}.json")["results"]} for i in (1, 2))
+    assert first and second and not first & second
+
+    merge = (sys.executable, "-m", "pytest_erbench.cli", "merge")
+    assert pytester.run(*merge, "1.json").ret == 4
+    assert pytester.run(*merge, "1.json", "2.json", "--json", "report.json").ret == 1
+    assert figures(report()) == figures(report("serial.json"))

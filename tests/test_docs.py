@@ -1,0 +1,75 @@
+"""The manual's snippets run, and its reference is whole."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import pytest_erbench
+from pytest_erbench import hookspecs, strategies
+from pytest_erbench.cli import main
+from pytest_erbench.plugin import fixtures
+from pytest_erbench.plugin.options import OPTIONS
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+# A gate may fail against the scripted model; nothing may be refused or crash.
+ALLOW_A_FAILED_GATE = "trap 'status=$?; [ $status -le 1 ] || exit $status' ERR\n"
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="the snippets are for a POSIX shell")
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_snippets_run(page, tmp_path, server):
+    for name in ("movies.db", "movies.erbench.toml"):
+        shutil.copy(ROOT / "example_suites" / "movies" / name, tmp_path)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    for language, title, code in BLOCK.findall(page.read_text("utf-8")):
+        if title:
+            (tmp_path / title).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / title).write_text(code, "utf-8")
+        elif language in ("sh", "python"):
+            script = ["bash", "-c", f"{ALLOW_A_FAILED_GATE}{code}true"]
+            done = subprocess.run(
+                script if language == "sh" else [sys.executable, "-c", code],
+                cwd=tmp_path,
+                env={**os.environ, "PATH": path},
+                capture_output=True,
+                text=True,
+            )
+            output = f"{code}\n{done.stdout}\n{done.stderr}"
+            assert done.returncode == 0, output
+            assert "Traceback" not in done.stderr, output
+            assert not re.search(r"\d+ (unanswered|errors?)\b.* in \d", done.stdout), output
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def test_the_reference_lists_the_whole_public_surface():
+    reference = (ROOT / "docs" / "reference.md").read_text("utf-8")
+    names = [
+        *(option.flag for option in OPTIONS),
+        *(f"erbench {name}" for name in main.list_commands(None)),
+        *(name for name in vars(hookspecs) if name.startswith("pytest_")),
+        *fixtures.NAMES,
+        *pytest_erbench.__all__,
+        *strategies.__all__,
+    ]
+    assert [name for name in names if not re.search(rf"`{name}[` ]", reference)] == []
+
+
+def test_every_public_name_loads():
+    assert all(getattr(pytest_erbench, name).__name__ == name for name in pytest_erbench.__all__)
