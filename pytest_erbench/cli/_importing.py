@@ -18,8 +18,8 @@ _DECIMAL_MARKS = {"point": ".", "comma": ","}
 def _delimiter(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
     if text in ("tab", r"\t"):
         return "\t"
-    if text is not None and (len(text) != 1 or text in '" \r\n'):
-        raise click.BadParameter("give one character other than a quote or a space, or 'tab'.")
+    if text is not None and (len(text) != 1 or text in '"\r\n'):
+        raise click.BadParameter("give one character other than a quote, or 'tab'.")
     return text
 
 

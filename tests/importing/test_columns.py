@@ -125,3 +125,7 @@ def test_a_comma_in_a_comma_separated_file_groups_thousands_with_a_note(column):
 def test_a_misspelt_column_in_an_option_is_an_error(column):
     with pytest.raises(ErbenchError, match=r"--text: unknown column 'twon'. Did you mean 'town'"):
         column(["1"], text_columns=("twon",))
+
+
+def test_a_decimal_comma_in_a_comma_separated_file_gets_a_note(column):
+    assert "read '1,2' as 1.2" in column(["3", "1,2"]).notes

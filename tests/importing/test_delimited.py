@@ -113,6 +113,7 @@ def test_short_rows_are_padded_with_a_note(load):
         (HEADER, "no rows below it"),
         (BODY, "line 1: .* looks like data.*--header-row 1"),
         (CLEAN + "Washington, D.C.,US,20001,177,1790-07-16\n", "line 5: 6 values.* has 5"),
+        ("name,river\nOslo,Alna\nBern,Aare\nGraz,Mur,Andritz,Leon\nUlm,Iller", "line 4: 4 values"),
         (CLEAN.replace("Windhoek", '"Windhoek'), "line 3: a value opens with a quote"),
         ("name,river\nМосква,Ока\n".encode("cp1251"), "line 2: .*--encoding"),
         (CLEAN.encode("mac-roman"), "line 2: .*--encoding"),
@@ -120,7 +121,7 @@ def test_short_rows_are_padded_with_a_note(load):
         (b"PK\x03\x04", "name it .xlsx"),
         (",".join(f"c{n}" for n in range(1001)) + "\nx", "1,001 columns"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_what_cannot_be_read_names_its_cause_and_leaves_nothing(load, tmp_path, content, message):
     with pytest.raises(ErbenchError, match=message):

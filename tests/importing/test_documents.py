@@ -50,3 +50,9 @@ def test_labels_that_do_not_fit_the_folder_are_an_error(load, folder, labels, me
         (folder / "labels.json").write_text(json.dumps(labels))
     with pytest.raises(ErbenchError, match=message):
         load([folder])
+
+
+def test_stray_spaces_and_nan_do_not_become_labels(load, folder):
+    (folder / "labels.json").write_text('{"a.txt": {"tip": NaN, "items": [" Tea "]}}')
+    [row] = load([folder]).rows
+    assert (row["tip"], row["items"]) == (None, '["Tea"]')

@@ -69,3 +69,5 @@ def _read(source: Path, options: ImportOptions, notes: list[str]) -> list[Table]
         return reader(source, options, notes)
     except OSError as error:
         raise ErbenchError(f"{error.filename or source}: {error.strerror or error}.") from None
+    except RecursionError:
+        raise ErbenchError(f"{source}: the values are nested too deeply for a table.") from None

@@ -56,6 +56,8 @@ def with_types(
     for column in columns:
         reading = _choose(table, column, evident, delimiter, notes)
         reading = reading | _serial_dates(table, column, reading, notes)
+        if delimiter == "," and not options.decimal and list(column.readings) == [","]:
+            _note_decimal_comma(table, column, notes)
         if reading:
             _note_strays(table, column, reading, notes)
         else:
@@ -177,6 +179,15 @@ def _serial_dates(table: Table, column: _Column, reading: _Reading, notes: list[
         f"--text {column.name!r}"
     )
     return {cell: dates.read_serial(cell) for cell in undated}
+
+
+def _note_decimal_comma(table: Table, column: _Column, notes: list[str]) -> None:
+    """In a file that is separated by commas, "1,2" may as well be a list."""
+    cell = next(cell for cell in column.readings[","] if read_number(cell, ".") is None)
+    notes.append(
+        f"{table.locate(column.name, cell)}: read {cell!r} as {column.readings[','][cell]}, with "
+        f"a decimal comma. If it is no number, use --text {column.name!r}"
+    )
 
 
 def _note_strays(table: Table, column: _Column, reading: _Reading, notes: list[str]) -> None:

@@ -109,7 +109,7 @@ def _match(
 
 
 def _document(path: Path, options: ImportOptions, notes: list[str]) -> str:
-    text = read_text(path, options.encoding, notes).replace("\0", "").strip()
+    text = clean(read_text(path, options.encoding, notes))
     if not text:
         raise ErbenchError(f"{path} is empty. Restore its text, or remove its labels.")
-    return unicodedata.normalize("NFC", text)
+    return text

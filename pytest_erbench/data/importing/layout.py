@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Sequence
 from itertools import zip_longest
+from statistics import median
 
 from pytest_erbench.data.importing.numbers import read_number
 from pytest_erbench.data.importing.options import ImportOptions
@@ -104,8 +105,10 @@ def _is_preamble(rows: Sequence[Row], width: int) -> bool:
     """Whether the first of `rows` is a title, an export's details or a row of group names."""
     row, following, *rest = rows
     filled = _filled(row)
-    if len(filled) == width:  # only "Source:, the census" above two columns is as wide as they
-        return width == 2 and str(filled[0]).endswith(":") and not str(filled[1]).endswith(":")
+    typical = median(len(_filled(each)) for each in rows[len(rows) // 2 :])
+    if len(filled) >= max(typical, len(_filled(following))):
+        # As wide as the table, as only "Source:, the census" is above two columns.
+        return [str(cell).endswith(":") for cell in filled] == [True, False]
     if len(filled) == 1 or _REMARK.match(str(filled[0])) or str(filled[0]).endswith(":"):
         return True
     if _has_figures(following):

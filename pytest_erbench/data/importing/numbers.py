@@ -10,6 +10,7 @@ from pytest_erbench.data.importing.table import Cell
 
 _LARGEST_INTEGER = 2**63 - 1  # SQLite's
 _LARGEST_EXACT_FLOAT = 2**53
+_NO_GROUPING = str.maketrans("", "", "., '’")
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -31,10 +32,12 @@ def read_number(cell: Cell, decimal: str) -> int | float | None:
         return None if cell is None else _storable(cell)
     if not cell.isascii():
         cell = "".join(map(_plain, cell))
+    if cell.isdecimal() and cell[0] != "0" and len(cell) < 19:  # the common case, quickly
+        return int(cell)
     found = _PATTERNS[decimal].fullmatch(cell)
     if not found:
         return None
-    whole = found["sign"] + (re.sub(r"\D", "", found["whole"]) or "0")
+    whole = found["sign"] + (found["whole"].translate(_NO_GROUPING) or "0")
     if found["fraction"] or found["exponent"]:
         return _storable(float(f"{whole}.{found['fraction'] or 0}{found['exponent'] or ''}"))
     is_phone_number = found["sign"] == "+" and len(whole) > 7

@@ -65,8 +65,6 @@ def read_json(path: Path, options: ImportOptions, notes: list[str]) -> list[Any]
         ) from None
     except ValueError as error:
         raise ErbenchError(f"{path}: {error}.") from None
-    except RecursionError:
-        raise ErbenchError(f"{path}: the JSON is nested too deeply to be a table.") from None
 
 
 def table_of(
@@ -89,15 +87,30 @@ def to_cell(value: Any) -> Cell:
         return clean(value)
     if value is None or type(value) is float or (type(value) is int and abs(value) < 2**63):
         return value
-    return storable(json.dumps(value, ensure_ascii=False))
+    return storable(json.dumps(_cleaned(value), ensure_ascii=False))
+
+
+def _cleaned(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _cleaned(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_cleaned, value))
+    return clean(value) if isinstance(value, str) else value
 
 
 def _values(text: str) -> Iterator[Any]:
-    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=str, strict=False)
+    decoder = json.JSONDecoder(
+        object_pairs_hook=_without_repeats, parse_constant=_constant, strict=False
+    )
     position = 0
     while (gap := _BETWEEN_VALUES.match(text, position)) and gap.end() < len(text):
         value, position = decoder.raw_decode(text, gap.end())
         yield value
+
+
+def _constant(name: str) -> str | None:
+    """Python writes these, though JSON has no such values. Its NaN stands for a missing one."""
+    return None if name == "NaN" else name
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -54,7 +54,8 @@ def clean(text: str) -> str | None:
     if not text.isprintable():
         text = _INVISIBLE.sub("", _COLOUR_CODE.sub("", storable(text)))
         if "\n" in text or "\r" in text:  # a cell may hold a whole document: its layout stays
-            return unicodedata.normalize("NFC", "\n".join(text.strip().splitlines())) or None
+            lines = (line.rstrip().replace("\xa0", " ") for line in text.strip().splitlines())
+            return unicodedata.normalize("NFC", "\n".join(lines)) or None
     return unicodedata.normalize("NFC", " ".join(text.split())) or None
 
 
