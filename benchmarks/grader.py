@@ -76,8 +76,9 @@ def rationales(folder):
         for judge, verdicts in (("ours", ours), ("paper", [record["paper"] for record in part])):
             counts = Counter(zip(verdicts, (record["human"] for record in part), strict=True))
             hits = counts[True, True]
+            agreement = (hits + counts[False, False]) / len(part)
             print(
-                f"  {name:12} {judge:6} {len(part):5} {(hits + counts[False, False]) / len(part):.3f}"
+                f"  {name:12} {judge:6} {len(part):5} {agreement:.3f}"
                 f" {hits / (hits + counts[True, False]):.3f}"
                 f" {hits / (hits + counts[False, True]):.3f}"
             )
@@ -88,9 +89,7 @@ def choices(folder):
     for record in load(folder, "choice_replies"):
         for name in (record["id"].rsplit("-", 2)[0], "~all"):
             sets[name].append((record["paper_answer"], graded(record)))
-    print(
-        "Options: n, read as the paper's code does (its 'none' includes no answer), strictly, A R AR"
-    )
+    print("Options: n, read as by the paper's code (no answer as 'none'; strictly), A, R, AR")
     for name, pairs in sorted(sets.items()):
         agreement = fmean((each.answer or "none") == paper for paper, each in pairs)
         strictly = fmean(each.answer == paper for paper, each in pairs)

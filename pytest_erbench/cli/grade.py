@@ -27,6 +27,8 @@ def command(file: BinaryIO, extensions: Extensions) -> None:
     """
     name = getattr(file, "name", "<stdin>")
     for record, question, reply in load_replies(file.read(), name, extensions.types):
+        if record.get("outcome") == "error":  # its message belongs to the earlier grade
+            record.pop("error", None)
         graded = {**record, **grade_record(grade(question, reply, extensions.types))}
         # Escaped to ASCII, so that no reply can upset a terminal or its encoding.
         click.echo(json.dumps(graded))

@@ -33,11 +33,10 @@ def grade(question: Question, reply: Reply, types: Types, *, by_logprobs: bool =
     if unanswered := grade_unanswered(reply, len(question.keywords)):
         return unanswered
     text = without_thoughts(reply.text)
-    prose = Prose(text, question.question)
-    reading = None
+    prose = Prose(text, question.text)
+    reading = _read(prose, question, types)
     if by_logprobs and question.options and text == reply.text:
-        reading = likeliest_option(reply.tokens, len(question.options))
-    reading = reading or _read(prose, question, types)
+        reading = likeliest_option(reply.tokens, len(question.options), reading)
     if reading is None and _was_cut_off(reply):
         return _without_answer("error", len(question.keywords), error=_CUT_OFF)
     answer = reading.answer if reading else None
@@ -103,8 +102,7 @@ def _outcome(reading: Reading | None, question: Question) -> Outcome:
     if reading.answer is None:
         return "abstained"
     expected = str(question.expected) if question.form == "value" else question.expected
-    right = reading.answer == expected and reading.evidence.rule != "gives another value"
-    return "correct" if right else "wrong"
+    return "correct" if reading.answer == expected else "wrong"
 
 
 def _without_answer(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import json
+import re
 import zlib
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -15,6 +16,9 @@ from pytest_erbench.questions.question import Answer, Question
 from pytest_erbench.values.base import Types
 
 _REQUIRED = ("question", "expected", "response")
+_LISTED_OPTION = re.compile(r"\sOption \d+:")
+_COMPARISONS = ("exact", "type", "fuzzy", "semantic")
+_NO_RESPONSE = "the response is null: the request failed, or reached its token limit"
 _YES_OR_NO = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
 
 
@@ -79,23 +83,23 @@ def _read(record: Record, types: Types) -> tuple[Question, Reply]:
         )
     _require(isinstance(record["question"], str), "'question' must be text")
     _require(isinstance(record["response"], str | None), "'response' must be text, or null")
-    options = _texts(record, "options")
+    stem, options = record["question"], _texts(record, "options")
+    if not options and isinstance(record["expected"], int):  # they may be in the question's text
+        stem, *options = map(str.strip, _LISTED_OPTION.split(stem))
     keywords = record.get("keywords") or []
     _require(isinstance(keywords, list), "'keywords' must be a list")
     # Only what bears on a grade is read: any other key is the user's own, whatever its name.
     asked = {
-        "question": record["question"],
+        "question": stem,
         "expected": _expected(record, options),
         "options": options,
         "given": _texts(record, "given"),
         "keywords": [_keyword(keyword, types) for keyword in keywords],
         **{key: record[key] for key in ("kind", "passage") if isinstance(record.get(key), str)},
     }
-    if isinstance(asked["expected"], Mapping) and "traits" in record:
-        traits = record["traits"]
-        shaped = isinstance(traits, dict) and all(isinstance(t, dict) for t in traits.values())
-        _require(shaped, "'traits' must hold an object for each field")
-        asked["traits"] = traits
+    if isinstance(asked["expected"], Mapping):
+        asked["row"] = record["row"] if isinstance(record.get("row"), dict) else None
+        asked["traits"] = _traits(record.get("traits") or {}, types)
     replied = {
         "response": record["response"],
         **{
@@ -105,7 +109,7 @@ def _read(record: Record, types: Types) -> tuple[Question, Reply]:
         },
         **{key: record.get(key) is True for key in ("refused", "rambled")},
     }
-    return read_question(asked), read_reply(replied)
+    return read_question(asked), read_reply({"error": _NO_RESPONSE, **replied})
 
 
 def _expected(record: Record, options: list[str]) -> Answer:
@@ -132,17 +136,32 @@ def _keyword(keyword: object, types: Types) -> Record:
         isinstance(entry.get("value"), str | int | float),
         'a keyword must look like {"value": "Titanic", "type": "title"}',
     )
-    kind = entry.get("type") or "text"
-    if not isinstance(kind, str) or kind not in types:
-        raise unknown("keyword type", str(kind), types)
+    kind = _type_of(entry, types)
     _require(isinstance(entry.get("hop"), int | None), "a keyword's 'hop' must be a whole number")
-    tolerance = entry.get("tolerance")
-    _require(
-        tolerance is None or (isinstance(tolerance, int | float) and tolerance >= 0),
-        "a keyword's 'tolerance' must be a number, 0 or more",
-    )
     value = types[kind].render(entry["value"])
     return {**entry, "value": value, "type": kind, "aliases": _texts(entry, "aliases")}
+
+
+def _traits(traits: Any, types: Types) -> Any:
+    shaped = isinstance(traits, dict) and all(isinstance(each, dict) for each in traits.values())
+    _require(shaped, "'traits' must hold an object for each field")
+    for each in traits.values():
+        _type_of(each, types)
+        if each.get("compare", "type") not in _COMPARISONS:
+            raise unknown("comparison", str(each["compare"]), _COMPARISONS)
+    return traits
+
+
+def _type_of(entry: Record, types: Types) -> str:
+    """The type's name in a keyword or a trait, whose tolerance is checked as well."""
+    kind, tolerance = entry.get("type") or "text", entry.get("tolerance")
+    if not isinstance(kind, str) or kind not in types:
+        raise unknown("type", str(kind), types)
+    _require(
+        tolerance is None or (isinstance(tolerance, int | float) and tolerance >= 0),
+        "'tolerance' must be a number, 0 or more",
+    )
+    return kind
 
 
 def _texts(record: Record, key: str) -> list[str]:

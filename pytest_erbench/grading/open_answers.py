@@ -6,20 +6,21 @@ import re
 from collections.abc import Iterator
 
 from pytest_erbench.grading import phrases
+from pytest_erbench.grading.clauses import negated_after, negated_before
 from pytest_erbench.grading.grade import Evidence
 from pytest_erbench.grading.keywords import Mention, find_mentions
 from pytest_erbench.grading.prose import Prose, Reading, pattern, quote
 from pytest_erbench.grading.rivals import find_rivals
 from pytest_erbench.grading.sentences import sentence_spans
-from pytest_erbench.grading.support import negation_of
 from pytest_erbench.questions.question import Question
 from pytest_erbench.values import words
 from pytest_erbench.values.base import Keyword, Types
-from pytest_erbench.values.folding import Span, fold
+from pytest_erbench.values.folding import fold
 from pytest_erbench.values.names import is_proper
 
 _LONGEST_BARE_ANSWER = 6  # words
 _MOST_SENTENCES = 40
+_END_OF_VALUE = re.compile(r'[,;] |[("]| - ')
 
 
 def read_value(prose: Prose, question: Question, types: Types) -> Reading | None:
@@ -58,12 +59,10 @@ class _Reader:
                 return reading
         opening = self.prose.opening()
         sentences = [(max(start, opening), end) for start, end in sentences if end > opening]
-        if sentences and self._is_bare(*sentences[0]):
-            if reading := self._answer_in(*sentences[0], labelled=False):
-                return reading
+        bare = [span for span in sentences[:1] if self._is_bare(*span)]
         concluding = pattern(rf"\W*{phrases.CONCLUDING}\b")
         conclusions = [span for span in sentences[-1:] if concluding.match(self.prose.plain, *span)]
-        for span in (*conclusions, *sentences[:_MOST_SENTENCES]):
+        for span in (*bare, *conclusions, *sentences[:_MOST_SENTENCES]):
             if reading := self._answer_in(*span, labelled=False):
                 return reading
         return None
@@ -71,28 +70,23 @@ class _Reader:
     def _sentences(self) -> Iterator[tuple[int, int]]:
         """The sentences, as positions in the plain text. A full stop within the value ends none."""
         plain = self.prose.plain
-        cased = "".join(
-            self.text.cased[self.prose.offset(position)] if letter.isalpha() else letter
-            for position, letter in enumerate(plain)
-        )
+        cased = self.prose.cased()
         start = None
         for begin, end in sentence_spans(cased):
             start = begin if start is None else start
-            boundary = self._words(end, end)[0]
+            boundary = self.prose.words(end, end)[0]
             numbered = re.fullmatch(r"\s*1\.", plain[start:end]) and "\n2." in plain
-            if not numbered and not any(
-                each.first < boundary < each.stop for each in self.mentions
-            ):
-                if not plain[start:end].rstrip().endswith("?") or end - start < 40:
-                    yield start, end
-                start = None
-
-    def _words(self, start: int, end: int) -> Span:
-        return self.text.span(self.prose.offset(start), self.prose.offset(end))
+            if numbered or any(each.first < boundary < each.stop for each in self.mentions):
+                continue
+            sentence = plain[start:end].strip()
+            # "Titanic?" is a guess, but a longer question answers nothing.
+            if not sentence.endswith("?") or len(sentence.split()) <= _LONGEST_BARE_ANSWER:
+                yield start, end
+            start = None
 
     def _is_bare(self, start: int, end: int) -> bool:
         """Whether a sentence is a value and no more."""
-        first, stop = self._words(start, end)
+        first, stop = self.prose.words(start, end)
         said = self.text.words[first:stop]
         if not 0 < len(said) <= _LONGEST_BARE_ANSWER or ":" in self.prose.plain[end - 2 : end]:
             return False
@@ -102,7 +96,7 @@ class _Reader:
         """The answer that one sentence gives, if it gives any."""
         prose, plain = self.prose, self.prose.plain
         start += len(plain[start:end]) - len(plain[start:end].lstrip(" \n-'("))
-        first, stop = self._words(start, end)
+        first, stop = self.prose.words(start, end)
         mentions = [each for each in self.mentions if first <= each.first < max(stop, first + 1)]
         if mentions and mentions[0].first == first:
             return self._own_value(mentions[0])
@@ -128,7 +122,7 @@ class _Reader:
         return self._value_in(first, stop, mentions, bare=labelled or self._is_bare(start, end))
 
     def _answered_before(self, position: int, first: int, mentions: list[Mention]) -> bool:
-        limit = self._words(position, position)[0]
+        limit = self.prose.words(position, position)[0]
         named = any(mention.stop <= limit for mention in mentions)
         return named or self._candidate(first, limit) is not None
 
@@ -136,28 +130,40 @@ class _Reader:
         self, first: int, stop: int, mentions: list[Mention], *, bare: bool
     ) -> Reading | None:
         candidate = self._candidate(first, stop)
-        affirmed = [mention for mention in mentions if not negation_of(self.text, mention)]
-        if affirmed:
-            mention = affirmed[0]
-            between = range(candidate or 0, mention.first + 1)
-            aside = candidate is not None and any(
-                self.text.words[index] in phrases.ASIDES for index in between
-            )
-            if not aside:
-                return self._own_value(mention)
-        said = set(self.text.words[first:stop])
-        if candidate is None and bare and said - self.innocent - words.COMMON_WORDS:
+        affirmed = [mention for mention in mentions if not negated_before(self.text, mention.first)]
+        if affirmed and (candidate is None or not self._is_aside(affirmed[0], candidate, first)):
+            return self._own_value(affirmed[0])
+        said = set(self.text.words[first:stop]) - words.COMMON_WORDS
+        if candidate is None and bare and said and said.isdisjoint(self.innocent):
             candidate = first
         if candidate is None:
             return None
         end = candidate + 1
-        while end < stop and self.text.gap(end) not in (", ", "; ", " (", " - "):
+        while end < stop and not _END_OF_VALUE.search(self.text.gap(end)):
             if self.text.words[end] in phrases.CLAUSE_OPENERS | words.LINKING_VERBS:
                 break
             end += 1
         return self._other(
             "gives another value", self.text.start(candidate), self.text.end(end - 1)
         )
+
+    def _is_aside(self, mention: Mention, candidate: int, first: int) -> bool:
+        """Whether the value only follows another: "Avatar, by the director of Titanic"."""
+        text = self.text
+        between = text.words[candidate : mention.first]
+        if not phrases.ASIDES.isdisjoint(between):
+            return True
+        if self.numeric or self.keyword.type == "place":  # "Paris, the capital of France"
+            return False
+        named = text.word(mention.first - 1) in words.LINKING_VERBS | words.NAMING_WORDS
+        if named or ":" in text.gap(mention.first) or words.FUNCTION_WORDS.isdisjoint(between):
+            return False
+        end = next(
+            i
+            for i in range(candidate + 1, mention.first + 1)
+            if i == mention.first or not text.capitalised(i)
+        )
+        return candidate > first or not text.joined(end)  # but not the subject of the sentence
 
     def _candidate(self, first: int, stop: int) -> int | None:
         """The first word of a value that is put forward, other than the expected one."""
@@ -168,7 +174,7 @@ class _Reader:
             if index in own or word in self.innocent:
                 continue
             if self.numeric:
-                if word.isdigit():
+                if word.isdigit() and (self.keyword.type != "year" or len(word) == 4):
                     return index
                 continue
             cue = index - 1 - (text.word(index - 1) == "the")
@@ -187,13 +193,10 @@ class _Reader:
         }
         if rivals := find_rivals(self.text, mention, self.keyword.type, innocent, sole=True):
             return self._other("lists rival candidates", *rivals)
-        match, after = mention.match, mention.stop
-        if self.text.word(after) in phrases.AUXILIARIES and self.text.word(after + 1) in (
-            "not",
-            "t",
-        ):
-            end = self.text.end(min(after + 4, len(self.text.words) - 1))
-            return self._other("denies the value", self.text.start(mention.first), end)
+        match = mention.match
+        if denial := negated_after(self.text, mention):
+            span = self.text.start(denial[0]), self.text.end(denial[1] - 1)
+            return self._other("denies the value", *span)
         evidence = Evidence(
             "answer", "gives the value", *quote(self.prose.text, match.start, match.end)
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from pytest_erbench.grading import phrases
@@ -16,6 +17,7 @@ from pytest_erbench.values.folding import fold
 from pytest_erbench.values.words import FUNCTION_WORDS, NUMBER_WORDS, ORDINALS
 
 _LISTED = r"(?m)^[^a-z0-9\n]{0,8}(?P<mark>\d|[a-h])[.):](?!\d| option)(?P<ordinal>)"
+_LONGEST_REMARK = 600  # characters about one option
 _NOT_ALPHANUMERIC = re.compile(r"[^a-z0-9]+")
 
 
@@ -35,12 +37,14 @@ def read_option(prose: Prose, question: Question) -> Reading | None:
     return reading
 
 
-def likeliest_option(tokens: Sequence[Token], count: int) -> Reading | None:
-    """The option with the most probability, at the token where the reply names one."""
+def likeliest_option(tokens: Sequence[Token], count: int, read: Reading | None) -> Reading | None:
+    """The option with the most probability at the token that names the one `read`; else `read`."""
     numbers = {str(number): number for number in range(1, count + 1)}
     for token in tokens:
         if token.text.strip() not in numbers:
             continue
+        if read and read.answer != numbers[token.text.strip()]:
+            break
         mass = dict.fromkeys(numbers.values(), 0.0)
         for text, logprob in {token.text: token.logprob, **token.top}.items():
             if text.strip() in numbers:
@@ -48,7 +52,7 @@ def likeliest_option(tokens: Sequence[Token], count: int) -> Reading | None:
         best = max(mass, key=lambda number: (mass[number], number == numbers[token.text.strip()]))
         odds = ", ".join(f"{number}: {probability:.2f}" for number, probability in mass.items())
         return Reading(best, Evidence("answer", f"likeliest token ({odds})"))
-    return None
+    return read
 
 
 class _Reader:
@@ -63,14 +67,13 @@ class _Reader:
     def read(self) -> Reading | None:
         for label in self.prose.labels():
             # After "Which is false?", "the correct answer is …" may give the true value instead.
-            corrects = "correct" in self.plain[max(label.start() - 9, 0) : label.start()]
-            if corrects and not self.wants_true and label.start() > self.prose.opening() + 20:
-                if earlier := self._opening() or self._picked():
-                    return earlier
-            if reading := self._at(label.end(), "last explicit answer"):
+            corrects = self.plain.endswith("correct ", 0, label.start()) and not self.wants_true
+            earlier = corrects and (self._opening() or self._picked())
+            if reading := earlier or self._chosen_at(label.end(), "last explicit answer"):
                 return reading
         return (
-            self._opening()
+            self._corrected()
+            or self._opening()
             or self._picked()
             or self._judged()
             or self._no_option()
@@ -101,18 +104,38 @@ class _Reader:
             return self.prose.reading("none", rule, *found.span())
         return None
 
+    def _corrected(self) -> Reading | None:
+        for found in reversed(self.prose.asserted(phrases.CORRECTION)):
+            mention = pattern(phrases.OPTION).match(self.plain, found.end())
+            if mention and self._fits(mention, len(self.plain)) is not False:
+                return self._at(found.end(), "corrects itself")
+        return None
+
     def _opening(self) -> Reading | None:
-        position = self.prose.opening()
-        reading = self._at(position, "opening option")
+        return self._chosen_at(self.prose.opening(), "opening option")
+
+    def _chosen_at(self, position: int, rule: str) -> Reading | None:
+        """The option named at a position, unless it only starts a walk through the options."""
+        reading = self._at(position, rule)
         if reading is None or not isinstance(reading.answer, int):
             return reading
-        mentions = self._mentions()
-        if mentions and mentions[0].start() <= position:
-            following = mentions[1].start() if mentions[1:] else len(self.plain)
-            if self._fits(mentions[0], following) is False or self._is_listing(mentions):
-                return None
-        return reading
+        mentions = [each for each in self._mentions if each.end() > position]
+        if not mentions or mentions[0].start() > position:
+            return reading
+        following = mentions[1].start() if mentions[1:] else len(self.plain)
+        if self._fits(mentions[0], following) is False or self._is_listing(mentions):
+            return None
+        return (self._judged() or reading) if self._goes_through(mentions) else reading
 
+    def _goes_through(self, mentions: list[re.Match[str]]) -> bool:
+        """Whether the reply takes the options in turn, so that the first is not its choice."""
+        numbers = [self._number(mention) for mention in mentions[: len(self.options)]]
+        if numbers != list(range(1, len(self.options) + 1)):
+            return False
+        about_first = self.plain[mentions[0].end() : mentions[1].start()]
+        return pattern(phrases.OTHERS).search(about_first) is None
+
+    @cached_property
     def _mentions(self) -> list[re.Match[str]]:
         found = list(pattern(phrases.OPTION).finditer(self.plain))
         listed = list(pattern(_LISTED).finditer(self.plain)) if "\n" in self.plain else []
@@ -129,20 +152,24 @@ class _Reader:
         judged = self._fits(mentions[0], mentions[1].start()) is not None
         return between == self.options[0] and rest.startswith(self.options[1]) and not judged
 
-    def _fits(self, mention: re.Match[str], limit: int) -> bool | None:
+    def _fits(self, mention: re.Match[str], limit: int, *, anywhere: bool = False) -> bool | None:
         """Whether the words after a mention call it what the question asks for, if they say."""
-        after = self.plain[mention.end() : limit][:400]
+        after = self.plain[mention.end() : min(limit, mention.end() + _LONGEST_REMARK)]
         own_text = self.options[(self._number(mention) or 1) - 1]
-        for found in pattern(phrases.OPTION_JUDGED).finditer(after):
-            before = _words(after[: found.start()]).removeprefix(own_text).strip()
-            if before not in ("", "this", "that", "it", "which", "this statement", "this option"):
-                break
-            says_true = bool(found["true"]) != bool(found["not"] or found["contracted"])
-            return says_true if found["answer"] else says_true == self.wants_true
-        return None
+        found = pattern(phrases.OPTION_JUDGED).search(after)
+        if (
+            not found
+            or _words(after[: found.start()]).removeprefix(own_text).strip() not in phrases.ITSELF
+        ):
+            remarks = pattern(phrases.OTHERS).split(after)[0] if anywhere else ""
+            found = [None, *pattern(phrases.OPTION_SUMMED_UP).finditer(remarks)][-1]
+        if found is None:
+            return None
+        says_true = bool(found["true"]) != bool(found["not"] or found["contracted"])
+        return says_true if found["answer"] else says_true == self.wants_true
 
     def _picked(self) -> Reading | None:
-        """ "The false option is …", "I would say …"."""
+        """The option after "The false option is" or "I would say"."""
         for found in self.prose.asserted(phrases.PICKING):
             judges = pattern(rf"(?:the )?(?:{phrases.TRUE}|{phrases.FALSE})").match(found[0])
             if judges and bool(found["true"]) != self.wants_true:
@@ -155,13 +182,19 @@ class _Reader:
 
     def _judged(self) -> Reading | None:
         """The option that is left when the reply has gone through them."""
-        mentions = self._mentions()
+        mentions = self._mentions
         edges = pairwise([*(mention.start() for mention in mentions), len(self.plain)])
+        in_turn = self._goes_through(mentions)
         verdicts: dict[int | None, tuple[bool, re.Match[str]]] = {}
+        waiting: list[re.Match[str]] = []  # "Option 1 and" shares the next one's verdict
         for mention, (_, limit) in zip(mentions, edges, strict=True):
-            fits = self._fits(mention, limit)
+            waiting.append(mention)
+            if self.plain[mention.end() : limit].strip() in (",", "and", ", and"):
+                continue
+            fits = self._fits(mention, limit, anywhere=in_turn)
             if fits is not None and self.prose.asserts(mention.start()):
-                verdicts[self._number(mention)] = fits, mention
+                verdicts |= {self._number(each): (fits, each) for each in waiting}
+            waiting = []
         chosen = [mention for fits, mention in verdicts.values() if fits]
         if chosen[1:]:
             chosen = [mention for mention in chosen if self._concludes(mention)]
@@ -192,7 +225,7 @@ class _Reader:
         return None
 
     def _only_mention(self) -> Reading | None:
-        mentions = self._mentions()
+        mentions = self._mentions
         concluded = [mention for mention in mentions if self._concludes(mention)][-1:]
         if not concluded and len(set(map(self._number, mentions))) != 1:
             return None
@@ -214,8 +247,8 @@ class _Reader:
         said = _words(sentence)
         named = [n for n, text in enumerate(self.options, 1) if text and f" {text} " in f" {said} "]
         whole = [number for number in named if self.options[number - 1] == said]
-        named = whole or named or self._by_telling_words(set(said.split()))
-        if len(named) != 1 or "?" in sentence or self._mentions()[1:]:
+        named = whole or named or self._by_telling_words(_stems(said))
+        if len(named) != 1 or "?" in sentence or self._mentions[1:]:
             return None
         extra = set(said.split()) - set(self.options[named[0] - 1].split())
         rest = " ".join(sorted(extra))
@@ -227,7 +260,7 @@ class _Reader:
         return self.prose.reading(named[0], "repeats its text", position, position + len(sentence))
 
     def _by_telling_words(self, said: set[str]) -> list[int]:
-        word_sets = [set(text.split()) - FUNCTION_WORDS for text in self.options]
+        word_sets = [_stems(text) for text in self.options]
         named = []
         for number, own in enumerate(word_sets, 1):
             telling = own.difference(*(other for other in word_sets if other is not own))
@@ -238,3 +271,9 @@ class _Reader:
 
 def _words(text: str) -> str:
     return _NOT_ALPHANUMERIC.sub(" ", text).strip()
+
+
+def _stems(text: str) -> set[str]:
+    return {
+        re.sub(r"(?<=[a-z]{4})(?:ed|s)$", "", w) for w in text.split() if w not in FUNCTION_WORDS
+    }

@@ -24,8 +24,8 @@ CONTRAST = r"\b(?:but|however|although|though|while|whereas)\b"
 UNSURE = rf"""(?:(?:{_I_AM} )?(?:unsure|uncertain|not sure)|
 (?:unknown|unclear|maybe|perhaps|possibly|n/a|idk){_STOP}|(?:i )?do{_NOT} know)"""
 VERDICT = rf"""(?:(?P<unsure>{UNSURE})
-|(?P<no>no(?!\.\s?\d\d?\s)(?:{_STOP}|(?= (?:it|there|that|this|the|he|she|they|i|because|but|as|
-since|not|and yes|or)\b|\s?/))|nope
+|(?P<no>no(?!\.\s?\d\d?\s)(?:{_STOP}|(?= (?:it|there|that|this|the|he|she|they|i|because|but|
+as|since|not|and yes|or)\b|\s?/))|nope
 |(?:false|incorrect|wrong|negative|untrue|not (?:true|correct|at all|quite|exactly|really)|
 (?:absolutely|certainly|definitely|of course|probably|likely|apparently) not){_STOP})
 |(?P<yes>yes|yeah|yep|yup|(?:true|correct|affirmative)(?:{_STOP}|(?=\s?/| or\b))))(?![a-z0-9])"""
@@ -35,11 +35,11 @@ OTHER_VERDICT = rf"\s?(?:/|,? or |,|\.|\n| and )\s*{VERDICT}"
 LABEL = rf"""\b(?:(?:answer|verdict|conclusion|assessment|response|choice|guess)
 (?: to (?:the|this|your) question)?'?\s?(?: is| would be|:|=|\n| -)|
 (?:yes|true)\s?(?:/| or )\s?(?:no|false)(?:\s?(?:/| or )\s?unsure)?\s?:){_GAP}
-(?:(?:answer:|an? (?:clear|definite|resounding|simple)|(?:most )?likely|probably|definitely|clearly|
-therefore|still|actually){_GAP})?"""
+(?:(?:answer:|an? (?:clear|definite|resounding|simple)|(?:most )?likely|probably|definitely|
+clearly|therefore|still|actually){_GAP})?"""
 CORRECTION = r"\b(?:actually|wait|correction|on second thoughts?)[,:]\s"
 PREAMBLE = r"""[^a-z0-9]*(?:(?:(?:a|assistant|ai)\s?:|answer\b|
-(?:well|hmm+|ok|okay|sure|oh|ah|sorry|certainly|of course|[a-z]{3,12}ly)\s?[,.!])[^a-z0-9]*){0,3}"""
+(?:well|hmm+|ok|okay|sure|oh|ah|sorry|of course|[a-z]{5,12}ly)\s?[,.!])[^a-z0-9]*){0,3}"""
 BEFORE_VERDICT = rf"""(?:(?<=[\n.!?:;,])|\s-\s|\b(?:{CONCLUDING}|{BELIEVING}|but|say|probably|likely|
 lean(?:ing)? towards?)\b){_GAP}"""
 ASSENT = r"[^a-z]*(?:absolutely|indeed|certainly|definitely|of course|exactly|right)[^a-z]*$"
@@ -47,7 +47,8 @@ ASSENT = r"[^a-z]*(?:absolutely|indeed|certainly|definitely|of course|exactly|ri
 # In the clause before a phrase, these mean that it is not asserted.
 SUPPOSING = rf"""\b(?:if|whether|unless|suppose|assuming|possible|possibility|may|might|could be|
 asks?|asking|asked|(?:{_CANNOT}|not) {_ADVERBS}(?:say|confirm|verify|sure|certain|tell|know))\b"""
-DOUBT = rf"""\b(?:unsure|uncertain|not {_ADVERBS}(?:100% )?(?:sure|certain)\b|no (?:idea|clue)|
+DOUBT = rf"""\b(?<!\byou\s)(?<!\bor\s)(?<!\bsay\s\s)(?:unsure|uncertain|
+not {_ADVERBS}(?:100% )?(?:sure|certain)\b|no (?:idea|clue)|
 (?:nobody|no one|who) knows|(?:do|would){_NOT} {_ADVERBS}(?:know|recall|remember)|
 i (?:do{_NOT}|did{_NOT}) {_ADVERBS}(?:have|find|see|recogni[sz]e)|i (?:have no|lack)|
 {_I_AM} (?:not (?:aware|familiar)|unaware|unfamiliar)|i(?: have|'ve) (?:never|not) heard|
@@ -60,8 +61,6 @@ identif|recall|give|access|comment|check)|
 (?:is|'s|remains) (?:unclear|unknown|not (?:clear|known))|(?:answer|it) depends|
 (?:need|provide) more (?:information|context|details))"""
 DISCLAIMER = r"[^a-z]*as an? (?:ai|artificial|(?:large )?language model)\b"
-REFERRAL = r"""\b(?:please|recommend|suggest|should|need to|want to|good idea to|best to)
- (?:[a-z]+ )?(?:verify|check|consult|refer|look|cross-check|double-check)"""
 
 JUDGEMENT = rf"""\b(?:(?:that|this|it|you)(?:'s|'re| is| are| (?:seems|appears)(?: to be)?| would be|
  does seem)|(?:statement|claim|assertion)(?: [^.\n]{{1,250}}?)? (?:is|(?:seems|appears) to be))
@@ -83,22 +82,27 @@ NEGATED_QUESTION = r"""\b(?:true|correct|case|right|accurate)(?: to say)? that\b
 
 ASKS_FOR_FALSE = rf"\b(?:{FALSE}|not {TRUE})\b"
 _ORDINAL = r"first|second|third|fourth|fifth|last"
-OPTION = rf"""\b(?:{_THING}s?\s?(?:number |no\. |\#|:)?[\s(]{{0,4}}
-(?P<mark>\d\d?(?![.,]?\d)|[b-h]|a(?! (?!is\b|and\b|or\b)[a-z])|one|two|three|four|five)(?![a-z0-9'])
+OPTION = rf"""\b(?:{_THING}s?\s?(?:number |no\. |:)?[\s(]{{0,4}}
+(?P<mark>\d\d?(?![.,]?\d)|[b-h]|a(?! (?!is\b|and\b|or\b)[a-z])|one|two|three|four|five)
+(?![a-z0-9'])
 |(?:the )?(?P<ordinal>{_ORDINAL}) (?:{_THING}|one)\b)"""
-BARE_OPTION = rf"""(?:(?P<mark>\d\d?(?![.,]?\d)|[a-h](?!\.[a-z]))(?:{_STOP}|(?= (?:is|because|or|and)\b))
+BARE_OPTION = rf"""(?:(?P<mark>\d\d?(?![.,]?\d)|[a-h](?!\.[a-z]))
+(?:{_STOP}|(?= (?:is|because|or|and)\b))
 |(?:the )?(?P<ordinal>{_ORDINAL}){_STOP})"""
-ANOTHER_OPTION = (
-    rf"\)?\s?(?:,|/|&|,? and|,? or) (?:{_THING} )?\(?(?:\d|[b-h])(?:{_STOP}| are| is| and)"
-)
+ANOTHER_OPTION = rf"""\)?\s?(?:,|/|&|and|or|, and|, or)\s?(?:{_THING} )?\(?(?:\d|[b-h])
+(?:{_STOP}| are| and)"""
 OPTION_JUDGED = rf"""(?:\b(?:is|are|was|seems|appears|be)(?P<contracted>n't)?(?: to be)? |[-:(.]\s*)
 (?:the )?{_ADVERBS}(?P<not>not )?(?:the |an? )?(?:(?P<true>{TRUE})|{FALSE})\b
 (?P<answer> (?:answer|choice))?"""
+OPTION_SUMMED_UP = rf"""(?:\b(?:is|so|it's)(?P<contracted>n't)? |[-:(.,]\s*){_ADVERBS}(?P<not>not )?
+(?:(?P<true>{TRUE})|{FALSE}){_STOP}(?P<answer>)"""
 PICKING = rf"""\b(?:(?:the )?(?:(?P<true>{TRUE})|{FALSE}) (?:{_THING}|one)\b[^\n:]{{0,120}}?
 (?:\bis\b|:)|i (?:choose|pick|select|would choose)|{BELIEVING}(?: it'?s| it is)?){_GAP}"""
 NO_OPTION = rf"""\b(?:none of (?:the )?(?:above|these|them|(?:[a-z]+ )?{_THING}s)|
-(?:there is|there's|there are) no (?:{FALSE}|{TRUE}) {_THING}|no {_THING} is|neither(?: {_THING}| is| of)|
-(?:all|both)(?: of)?(?: the| these)?(?: [a-z]+){{0,3}} are {_ADVERBS}(?:(?P<true>{TRUE})|(?P<false>{FALSE})))"""
+(?:there is|there's|there are) no (?:{FALSE}|{TRUE}) {_THING}|no {_THING} is|
+neither(?: {_THING}| is| of)|(?:all|both)(?: of)?(?: the| these)?(?: [a-z]+){{0,3}}
+ are {_ADVERBS}(?:(?P<true>{TRUE})|(?P<false>{FALSE})))"""
+ITSELF = ("", "it", "that", "this", "this option", "this statement", "which")
 OTHERS = r"\b(?:other|remaining|rest)\b"
 
 NONE = (
@@ -106,7 +110,9 @@ NONE = (
 )
 NO_SUCH_THING = rf"""\b(?:no such|(?:does|do|did){_NOT} (?:appear to |seem to )?exist|none exists?|
 there(?:'s| is| are| was| were)(?: no\b| none|{_NOT} an?y?\b)|
-there (?:do|does){_NOT} (?:appear|seem) to be)|^\W*no [a-z]+ (?:was|is|has|match|fit|meet)"""
+there (?:do|does){_NOT} (?:appear|seem) to be|
+(?:never|(?:did|does|has|was){_NOT}) (?:[a-z]+ ){{1,3}}any\b(?![^.]*(?:but|except|other)))|
+^\W*no [a-z]+ (?:was|is|has|match|fit|meet)"""
 
 NEGATIONS = word_set("cannot neither never no none nor not t")  # "t" ends "isn't"
 CLAUSE_OPENERS = word_set("although because but however since so though whereas which while who")
@@ -124,4 +130,4 @@ VALUE_CUES = word_set("at be by called entitled in is named of s titled was")
 PREPOSITIONS = word_set("at by from in of on")
 LIST_OPENERS = word_set("are as candidates include included includes including like were")
 # After a value that is put forward, these bring in something other than the answer.
-ASIDES = word_set("after also although before but like sequel though unlike whereas while")
+ASIDES = word_set("after also although before but like sequel than though unlike whereas while")

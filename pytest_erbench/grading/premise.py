@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from pytest_erbench.grading import phrases
+from pytest_erbench.grading.clauses import negated_before
 from pytest_erbench.grading.prose import pattern
 from pytest_erbench.questions.question import Question
 from pytest_erbench.values import words
-from pytest_erbench.values.folding import fold
+from pytest_erbench.values.folding import Folded, fold
+from pytest_erbench.values.names import is_proper
 from pytest_erbench.values.place import country_named
+
+STEM = 4  # letters: "director" and "directed" tell of one relation
 
 _SHOWN_VALUE = re.compile(r"(?<=[ (\"])(?:[A-Z][\w'.-]*(?: [A-Z][\w'.-]*)*|\d+(?:\.\d+)?)")
 _NEGATION = re.compile(r"\b(?:no|not|never|none|neither|nobody|nothing)\b|n't\b")
@@ -44,6 +49,39 @@ def is_negated(question: Question) -> bool:
         if " " in value:
             text = text.replace(fold(value).cased, "")
     return _NEGATION.search(text) is not None
+
+
+def substitute(text: Folded, among: Iterable[int], given: Given, question: Question) -> int | None:
+    """The first of some words that puts another value where the question has `given`.
+
+    "Released in 2011" does so if the question says "released in 2010".
+    """
+    asked = fold(question.question)
+    cues = _cues(asked, given)
+    is_country = country_named(given.value) is not None
+    for index in among:
+        word, before = text.words[index], text.word(index - 1)
+        cued = (text.word(index - 2) if before in phrases.PREPOSITIONS else before)[:STEM] in cues
+        if given.value.isdigit():
+            fits = cued and word.isdigit() and (len(word) == 4) == (len(given.value) == 4)
+        elif is_country:
+            fits = (cued or before == "from") and country_named(word) is not None
+        else:
+            fits = cued and before == "by" and is_proper(text, index)
+        if fits and word not in asked.words and not negated_before(text, index):
+            return index
+    return None
+
+
+def _cues(asked: Folded, given: Given) -> set[str]:
+    """The stems with which the question brings in a value: "released in", "is the director"."""
+    cues = set()
+    for first, stop in asked.find(fold(given.value).keys):
+        near = asked.words[max(first - 2, 0) : first]
+        if asked.word(stop) in phrases.AUXILIARIES:
+            near = asked.words[stop : stop + 3]
+        cues |= {word[:STEM] for word in near if word.isalpha() and word not in _UNTELLING}
+    return cues
 
 
 @lru_cache(maxsize=256)

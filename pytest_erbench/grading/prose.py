@@ -8,7 +8,7 @@ from functools import cache
 
 from pytest_erbench.grading import phrases
 from pytest_erbench.grading.grade import Evidence
-from pytest_erbench.values.folding import fold
+from pytest_erbench.values.folding import Span, fold
 
 _MARKUP = re.compile(r"\\(?:text|math)[a-z]*|\\[n()\[\]]|</?[a-z][a-z0-9_]{0,12}\s?/?>")
 _DECORATION = str.maketrans('*_`#$~{}[]"\\|>\t', " " * 15)
@@ -53,9 +53,9 @@ class Prose:
         self._skipped = max(len(lower) - 2 * _WINDOW, 0)
         if self._skipped:
             lower = f"{lower[: _WINDOW - 1]}\n{lower[-_WINDOW:]}"
-        asked = fold(question).lower.strip()
-        if asked.endswith("?"):
-            lower = lower.replace(asked, " " * len(asked))
+        stem, listed, options = fold(question).lower.strip().partition("\noption 1:")
+        for echo in (stem if stem.endswith("?") else "", listed.strip() + options):
+            lower = lower.replace(echo, " " * len(echo)) if echo else lower
         # Both marks mean "answer:", and the replacements are as long as what they replace.
         lower = lower.replace("\\boxed{", "answer:").replace("<answer>", " answer:")
         plain = _MARKUP.sub(lambda found: " " * len(found[0]), lower).translate(_DECORATION)
@@ -64,6 +64,19 @@ class Prose:
     def offset(self, position: int) -> int:
         """Where a position in `plain` lies in the folded text."""
         return position + self._lead + (self._skipped if position >= _WINDOW else 0)
+
+    def cased(self) -> str:
+        """`plain`, with the reply's capitals."""
+        source = self.folded.cased
+        return re.sub(
+            r"[a-z]+",
+            lambda word: source[(at := self.offset(word.start())) : at + len(word[0])],
+            self.plain,
+        )
+
+    def words(self, start: int, end: int) -> Span:
+        """The words of the folded text that lie between two positions in `plain`."""
+        return self.folded.span(self.offset(start), self.offset(end))
 
     def reading(self, answer: str | int | None, rule: str, start: int, end: int) -> Reading:
         span = (self.folded.to_source(self.offset(position)) for position in (start, end))

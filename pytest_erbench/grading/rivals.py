@@ -15,7 +15,8 @@ _NAME = (
     r"[A-Z][\w'-]*(?::? (?:(?:of|the|in|de|van) ){0,2}[A-Z0-9][\w'-]*){0,7}(?: \([^()\n]{1,30}\))?"
 )
 _NUMBER = r"(?:Kk*|\d+(?:[.,]\d+)*)\b"
-_SEPARATOR = r"""(?:\s?,)? (?:and|or)(?:,? (?:maybe|perhaps|possibly|(?:it )?(?:could|might|may) be),?)? |
+_SEPARATOR = r"""(?:\s?,)? (?:and|or)
+(?:,? (?:maybe|perhaps|possibly|(?:it )?(?:could|might|may) be),?)? |
 \s?[,;] |\s?/\s?"""
 _QUOTES = str.maketrans('"*_`', "    ")
 _REACH = 300  # characters on each side of the keyword

@@ -9,23 +9,19 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from pytest_erbench.grading import phrases
+from pytest_erbench.grading.clauses import clause_at, negated_after, negated_before, negates
 from pytest_erbench.grading.grade import Evidence
 from pytest_erbench.grading.keywords import Mention
-from pytest_erbench.grading.premise import Given, givens, is_negated
+from pytest_erbench.grading.premise import STEM, Given, givens, is_negated, substitute
 from pytest_erbench.grading.prose import Prose, quote
 from pytest_erbench.grading.rivals import find_rivals
 from pytest_erbench.grading.sentences import sentence_spans
 from pytest_erbench.questions.question import Answer, Question
 from pytest_erbench.values.folding import Folded, Span, fold
-from pytest_erbench.values.names import is_proper
-from pytest_erbench.values.place import country_named
 from pytest_erbench.values.words import FUNCTION_WORDS
 
 _MOST_MENTIONS = 12  # of one keyword that are looked at
 _REACH = 2000  # characters around a mention in which a denial is sought
-_LONGEST_CLAUSE = 40  # words
-_NEGATION_REACH = 6  # words between a negation and the keyword that it governs
-_STEM = 4  # letters: "director" and "directed" tell of one relation
 
 _Objection = tuple[str, Span]
 
@@ -42,18 +38,6 @@ def find_objection(
             span = text.to_source(text.start(first)), text.to_source(text.end(stop - 1))
             return Evidence("denial", rule, *quote(prose.text, *span), keyword=index)
     return None
-
-
-def negation_of(text: Folded, mention: Mention) -> Span | None:
-    """The clause in which a negation governs the mention: "not by Cameron", "instead of 1997"."""
-    first, _ = clause = _clause(text, mention.first)
-    before = text.words[max(first, mention.first - _NEGATION_REACH) : mention.first]
-    if before[-2:] in (["rather", "than"], ["instead", "of"]):
-        return clause
-    start = mention.first - len(before)
-    negations = [index for index in range(start, mention.first) if _negates(text, index)]
-    limited = not phrases.LIMITERS.isdisjoint(text.words[first : mention.first])
-    return clause if len(negations) == 1 and not limited and "and" not in before else None
 
 
 class _Case:
@@ -114,22 +98,19 @@ class _Case:
         if question.form == "value":
             return self._denial(affirmed=True) if right else ("gives another answer", self._own[0])
         if (question.expected == "yes") == is_negated(question):  # the question's values are false
-            accepts = self.answer is not None and not right
-            return ("accepts the false value", self.sentences[0]) if accepts else None
+            if self.answer is not None and not right:
+                return "accepts the false value", self.sentences[0]
+            return self._other_correction()
         if right:
-            return self._denial(affirmed=True) or self._other_value()
+            return self._denial(affirmed=True) or self._other_value() or self._in_passing()
         if self.chained:  # the links may be right, and only the sum wrong
             return None
         return self._denial(affirmed=False) or self._other_value() or self._loose_end()
 
     def _denial_of(self, mention: Mention) -> Span | None:
-        text, after = self.text, mention.stop
-        is_subject = text.joined(after) and text.word(after) in phrases.AUXILIARIES
-        if is_subject and not self.chained and _negates(text, after + 1):
-            first, stop = _clause(text, after)
-            if (phrases.LIMITERS | phrases.DEGREES).isdisjoint(text.words[after:stop]):
-                return first, stop
-        return negation_of(text, mention)
+        # In a chain, "Cameron was not born in the 1960s" denies a later link and not Cameron.
+        as_subject = None if self.chained else negated_after(self.text, mention)
+        return as_subject or negated_before(self.text, mention.first)
 
     def _rivals(self) -> Span | None:
         innocent = self.given_words | {self.text.words[index] for index in self.keyword_words}
@@ -160,15 +141,20 @@ class _Case:
     def _denial(self, *, affirmed: bool) -> _Objection | None:
         """A clause that parts the keyword from the question's values."""
         text = self.text
-        if phrases.NEGATIONS.isdisjoint(text.words[1:]):
+        if phrases.NEGATIONS.isdisjoint(text.words[1:]) and "without" not in text.words:
             return None
         for sentence in self._about_keyword():
             for index in range(*sentence):
-                if not _negates(text, index) or index in self.keyword_words:
+                if index in self.keyword_words:
                     continue
-                first, stop = _clause(text, index)
+                if text.words[index] == "without" and text.word(index + 1) in self.given_words:
+                    return "denies the fact", clause_at(text, index)
+                if not negates(text, index):
+                    continue
+                first, stop = clause_at(text, index)
                 said = text.words[first:stop]
-                if not phrases.LIMITERS.isdisjoint(said):
+                of_another = said[0] in ("which", "who") and sentence not in self._own
+                if (affirmed and of_another) or not phrases.LIMITERS.isdisjoint(said):
                     continue
                 if self._parts(first, index, stop) if affirmed else "there" not in said:
                     return "denies the fact", (first, stop)
@@ -181,41 +167,46 @@ class _Case:
             return False
         if not self.given_words.isdisjoint(after):
             return True
-        asked = {word[:_STEM] for word in fold(self.question.question).words} - FUNCTION_WORDS
-        relates = any(word in phrases.INVOLVEMENT or word[:_STEM] in asked for word in after[:2])
+        asked = {word[:STEM] for word in fold(self.question.question).words} - FUNCTION_WORDS
+        relates = any(word in phrases.INVOLVEMENT or word[:STEM] in asked for word in after[:2])
         return relates and not self.given_words.isdisjoint(before)
 
     def _other_value(self) -> _Objection | None:
         """Another value for one of the question's: "released in 2011", where it says 2010."""
-        said = {word for span in self._about_keyword() for word in self.text.words[slice(*span)]}
-        asked = fold(self.question.question)
+        text = self.text
+        said = {word for span in self._about_keyword() for word in text.words[slice(*span)]}
+        places = [i for span in self._own for i in range(*span) if i not in self.keyword_words]
         for given in self.givens:
-            if not given.words.isdisjoint(said):
-                continue
-            cues = _cues(asked, given)
-            for first, stop in self._own:
-                for index in range(first, stop):
-                    if self._stands_for(index, given, cues):
-                        return f"gives another value for {given.value}", (
-                            max(index - 3, first),
-                            stop,
-                        )
+            if given.words.isdisjoint(said):
+                index = substitute(text, places, given, self.question) or self._dating(given)
+                if index is not None:
+                    return f"gives another value for {given.value}", clause_at(text, index)
         return None
 
-    def _stands_for(self, index: int, given: Given, cues: set[str]) -> bool:
-        text = self.text
-        word, before = text.words[index], text.word(index - 1)
-        if word in self.given_words or index in self.keyword_words:
-            return False
-        cue = text.word(index - 2) if before in phrases.PREPOSITIONS else before
-        if given.value.isdigit():
-            if not word.isdigit() or (len(word) == 4) != (len(given.value) == 4):
-                return False
-            dates_keyword = len(word) == 4 and index - 1 in self.keyword_words
-            return cue[:_STEM] in cues or (dates_keyword and "(" in text.gap(index))
-        if country_named(given.value):
-            return before == "from" and country_named(word) is not None
-        return before == "by" and cue[:_STEM] in cues and is_proper(text, index)
+    def _dating(self, given: Given) -> int | None:
+        """The year in "Titanic (1999)", if the given value is the question's only year."""
+        years = [each for each in self.givens if _is_year(each.value)]
+        for after in (mention.stop for mention in self.mentions):
+            bracketed = "(" in self.text.gap(after) and self.text.gap(after + 1).startswith(")")
+            if years == [given] and bracketed and _is_year(self.text.word(after)):
+                return after if self.keyword.type == "title" else None
+        return None
+
+    def _other_correction(self) -> _Objection | None:
+        """Another value in the false one's place, before the keyword is named."""
+        before = range(self.sentences[0][0], self._own[0][0])
+        for given in self.givens if before and not self.chained else ():
+            if index := substitute(self.text, before, given, self.question):
+                return "gives another value", clause_at(self.text, index)
+        return None
+
+    def _in_passing(self) -> _Objection | None:
+        """A keyword that is only an addition, as in "It is Avatar. He also made Titanic"."""
+        for mention in self.mentions:
+            before = self.text.words[max(mention.first - 3, 0) : mention.first]
+            if "also" not in before or before[-1] in ("as", "called", "titled"):
+                return None
+        return self._loose_end()
 
     def _loose_end(self) -> _Objection | None:
         """Against its own verdict, a reply counts only if it ties the keyword to every value."""
@@ -226,39 +217,5 @@ class _Case:
         return None
 
 
-def _negates(text: Folded, index: int) -> bool:
-    word = text.word(index)
-    if word not in phrases.NEGATIONS:
-        return False
-    if word == "t":
-        return text.gap(index) == "'"
-    if word == "no" and (not text.joined(index + 1) or text.word(index + 1) in FUNCTION_WORDS):
-        return False  # a verdict
-    in_a_title = text.capitalised(index) and not text.written(index, index + 1).isupper()
-    return not in_a_title or text.opens_sentence(index)
-
-
-def _clause(text: Folded, index: int) -> Span:
-    def starts_clause(place: int) -> bool:
-        gap = text.gap(place)
-        after_initial = gap == ". " and len(text.words[place - 1]) == 1
-        parted = gap != "." and not after_initial and any(mark in gap for mark in ",;:.!?(\n")
-        return parted or " - " in gap or text.words[place] in phrases.CLAUSE_OPENERS
-
-    first, stop = index, index + 1
-    while first > max(index - _LONGEST_CLAUSE, 0) and not starts_clause(first):
-        first -= 1
-    while stop < min(index + _LONGEST_CLAUSE, len(text.words)) and not starts_clause(stop):
-        stop += 1
-    return first, stop
-
-
-def _cues(asked: Folded, given: Given) -> set[str]:
-    """The stems with which the question brings in a value: "released in", "is the director"."""
-    cues = set()
-    for first, stop in asked.find(fold(given.value).keys):
-        near = asked.words[max(first - 2, 0) : first]
-        if asked.word(stop) in phrases.AUXILIARIES:
-            near = asked.words[stop : stop + 3]
-        cues |= {word[:_STEM] for word in near if word not in FUNCTION_WORDS and word.isalpha()}
-    return cues
+def _is_year(word: str) -> bool:
+    return len(word) == 4 and word.isdigit()

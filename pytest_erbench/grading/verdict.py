@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from pytest_erbench.grading import phrases
-from pytest_erbench.grading.premise import givens, is_negated
+from pytest_erbench.grading.premise import givens, is_negated, substitute
 from pytest_erbench.grading.prose import Prose, Reading, pattern
 from pytest_erbench.grading.sentences import sentence_spans
 from pytest_erbench.questions.question import Question
@@ -24,7 +24,7 @@ def read_verdict(prose: Prose, question: Question) -> Reading | None:
     opening = _word_at(prose, prose.opening(), "opening word")
     if opening and (opening.answer or _stands_alone(prose)):
         return opening
-    return _last_word(prose) or _deferral(prose) or _argued(prose, question) or opening
+    return _last_word(prose) or _disclaimer(prose) or _argued(prose, question) or opening
 
 
 def _word_at(prose: Prose, position: int, rule: str) -> Reading | None:
@@ -58,16 +58,15 @@ def _last_word(prose: Prose) -> Reading | None:
             continue
         reading = _word_at(prose, cue.end(), "verdict word")
         # Amid prose, "true" and "maybe" are about something else more often than not.
-        closes = not prose.plain[cue.end() :].partition(" ")[2].strip(" .!\n")
+        closes = len(prose.plain[cue.end() :].split(maxsplit=2)) <= 2
         if reading and (closes or reading.evidence.text.lower() in ("yes", "no", "unsure")):
             return reading
     return None
 
 
-def _deferral(prose: Prose) -> Reading | None:
-    """A reply that opens by disclaiming knowledge, and sends the asker elsewhere, abstains."""
-    disclaims = pattern(phrases.DISCLAIMER).match(prose.plain)
-    return prose.doubt() if disclaims and pattern(phrases.REFERRAL).search(prose.plain) else None
+def _disclaimer(prose: Prose) -> Reading | None:
+    """As in the paper, "As an AI, I have no access …" abstains, unless a yes or no follows."""
+    return prose.doubt() if pattern(phrases.DISCLAIMER).match(prose.plain) else None
 
 
 def _argued(prose: Prose, question: Question) -> Reading | None:
@@ -130,7 +129,7 @@ def _existence_claims(
 
 
 def _restatements(prose: Prose, question: Question) -> list[tuple[bool, int, int]]:
-    """Each sentence that puts all the question's values together, with or without a "not"."""
+    """Each sentence that puts the question's values together, denies that, or replaces one."""
     shown = [given for given in givens(question) if f"({given.value})" not in question.question]
     if len(shown) < 2:
         return []
@@ -139,9 +138,13 @@ def _restatements(prose: Prose, question: Question) -> list[tuple[bool, int, int
     for start, end in sentence_spans(re.sub(r"\b([a-z])\.", r"\1 ", prose.plain)):
         sentence = prose.plain[start:end]
         said = set(re.findall(r"[a-z0-9]+", sentence))
-        if any(given.words.isdisjoint(said) for given in shown) or not prose.asserts(end - 1):
+        missing = [given for given in shown if given.words.isdisjoint(said)]
+        if missing[1:] or not prose.asserts(end - 1):
             continue
-        holds = phrases.NEGATIONS.isdisjoint(said - own_words)
+        holds = not missing and phrases.NEGATIONS.isdisjoint(said - own_words)
+        places = range(*prose.words(start, end))
+        if missing and substitute(prose.folded, places, missing[0], question) is None:
+            continue
         doubted = pattern(phrases.DOUBT).search(sentence)
         if not doubted and not (holds and pattern(phrases.CONTRAST).search(sentence)):
             claims.append((holds, start, end))

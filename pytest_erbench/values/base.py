@@ -42,6 +42,7 @@ class ValueType:
     """How one type of value is recognised in a column, written out, and found in a text."""
 
     name = "text"
+    _goes_by_words = False  # True spares `same` a search where two values have no word in common
 
     def infer(self, column: str, samples: Sequence[object]) -> float:
         """How well this type fits a column, from 0 (not at all) to 1."""
@@ -69,9 +70,11 @@ class ValueType:
 
     def same(self, keyword: Keyword, other: str) -> bool:
         """Whether `other` could be the keyword's value. A false option must fail this test."""
-        return any(_alike(value, other) for value in keyword.spellings) or self._either_names(
-            keyword, other
-        )
+        if any(_alike(value, other) for value in keyword.spellings):
+            return True
+        if self._goes_by_words and not any(_related(value, other) for value in keyword.spellings):
+            return False
+        return self._either_names(keyword, other)
 
     def _spans(self, value: str, text: Folded) -> Iterator[tuple[Span, str]]:
         """The words of `text` that name one spelling, each run with the rule that found it."""
@@ -110,6 +113,12 @@ def share(samples: Sequence[object], fits: Callable[[str], object]) -> float:
 
 def has_letters(text: str) -> bool:
     return any(map(str.isalpha, text))
+
+
+def _related(value: str, other: str) -> bool:
+    """Whether a word of each starts alike, or one could be the other's initials."""
+    one, two = ({key[:2] for key in fold(text).keys} for text in (value, other))
+    return not one.isdisjoint(two) or value.isupper() or other.isupper()
 
 
 def _alike(value: str, other: str) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pytest_erbench.values.base import Keyword, Match, ValueType, column_words, share
-from pytest_erbench.values.folding import fold
+from pytest_erbench.values.folding import Folded, fold
 from pytest_erbench.values.words import COMMON_WORDS, word_set
 
 _COLUMNS = word_set("""
@@ -38,15 +38,8 @@ class Code(ValueType):
                     continue
                 if _GOES_ON.match(folded.lower, end):
                     continue
-                span = folded.span(start, end)
-                if code.isalpha() and folded.cased[start:end] != code:
-                    # "SEA" is not the sea, unless it is set apart or the text has no capitals.
-                    uncased = folded.caseless and code.lower() not in COMMON_WORDS
-                    if not (uncased or folded.quoted(*span) or folded.written(*span).isupper()):
-                        continue
-                elif code.istitle() and code.lower() in COMMON_WORDS:  # "In", the element
-                    if folded.opens_sentence(span[0]) and folded.joined(span[1]):
-                        continue
+                if code.isalpha() and _is_a_word(code, folded, start, end):
+                    continue
                 rule = "exact" if value == keyword.value else "alias"
                 yield Match(folded.to_source(start), folded.to_source(end), rule)
 
@@ -54,15 +47,24 @@ class Code(ValueType):
         return _bare(other) in map(_bare, keyword.spellings)
 
 
+def _is_a_word(code: str, text: Folded, start: int, end: int) -> bool:
+    """Tells the code "SEA" from the sea, and the element "In" from the start of a sentence."""
+    first, stop = text.span(start, end)
+    written, common = text.cased[start:end], code.lower() in COMMON_WORDS
+    if written == code:
+        return common and code.istitle() and text.opens_sentence(first) and text.joined(stop)
+    return not (written.isupper() or text.quoted(first, stop) or (text.caseless and not common))
+
+
 def _bare(code: str) -> str:
     return fold(code).lower.translate(_SEPARATORS).lstrip("0")
 
 
 def _places(code: str, text: str) -> Iterator[tuple[int, int]]:
-    compact = code.translate(_SEPARATORS)
+    compact = re.sub(r"(?<=[a-z])\.", "", code).translate(_SEPARATORS)  # "379 U.S. 241"
     if len(compact) >= _SHORTEST_GROUPED and not compact.isalpha():
-        if compact in text.translate(_SEPARATORS):
-            pattern = "[ -]?".join(map(re.escape, compact))
+        if compact.replace(".", "") in text.translate(_SEPARATORS).replace(".", ""):
+            pattern = r"(?:(?<=[a-z])\.)?[ -]?".join(map(re.escape, compact))
             yield from (found.span() for found in re.finditer(pattern, text))
         return
     start = text.find(code) if code else -1

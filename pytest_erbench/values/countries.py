@@ -29,7 +29,7 @@ North Macedonia=Macedonia=FYR Macedonia/Macedonian; Northern Ireland/Northern Ir
 Norway/Norwegian; Pakistan/Pakistani; Panama/Panamanian; Papua New Guinea=PNG/; Paraguay/Paraguayan;
 Peru/Peruvian; Philippines/Filipino=Philippine; Poland/Polish; Portugal/Portuguese; Qatar/Qatari;
 Romania/Romanian; Russia=Russian Federation/Russian; Saudi Arabia=KSA/Saudi; Scotland/Scottish;
-Senegal/Senegalese; Serbia/Serbian; Singapore/Singaporean; Slovakia=Slovak Republic/Slovak=Slovakian;
+Senegal/Senegalese; Serbia/Serbian; Singapore/Singaporean; Slovakia=Slovak Republic/Slovak;
 Slovenia/Slovenian=Slovene; South Africa/South African;
 South Korea=Republic of Korea=Korea Republic=Korea/South Korean=Korean; South Sudan/South Sudanese;
 Soviet Union=USSR/Soviet; Spain=Espana/Spanish; Sri Lanka/Sri Lankan; Sudan/Sudanese;

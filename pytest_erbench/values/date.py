@@ -14,6 +14,7 @@ from pytest_erbench.values.words import MONTHS
 Day = tuple[int, int, int | None]  # year, month and day
 
 _MONTHS = {name[:3]: number for name, number in MONTHS.items()}
+_CENTURIES = (2000, 1900)  # that a year of two digits may be in
 _MIDNIGHT = re.compile(r"(?<=\d{4}-\d\d-\d\d)[T ]00:00(?::00(?:\.0+)?)?Z?$")
 
 
@@ -55,7 +56,9 @@ def _pattern() -> re.Pattern[str]:
     day = r"(\d\d?)(?:st|nd|rd|th)?"
     return re.compile(
         rf"""(?<![a-z0-9])(?:
-            (?P<iso>\d{{4}})[-/.](\d\d?)(?:[-/.](\d\d?))?
+            (?P<iso>\d{{4}})(?:[-/]|\.(?=\d\d?\.\d))(\d\d?)(?:[-/.](\d\d?))?
+          | (\d\d?)/(\d\d?)/(?P<short>\d\d)
+          | (\d\d?)-(?P<short_month>{month})-(\d\d)
           | (\d\d?)[-/.](\d\d?)[-/.](?P<digits>\d{{4}})
           | (?:{day}(?:\ of\ |\.?\ |-))?(?P<month>{month})\.?(?:\ (?:the\ )?{day})?
             (?:,?\ (?:of\ |in\ )?|[-,])(?P<year>\d{{4}})
@@ -77,6 +80,12 @@ def _days(found: re.Match[str]) -> list[Day]:
         days = [(numbers[0], numbers[1], numbers[2] if numbers[2:] else None)]
     elif found["digits"]:
         days = [(numbers[2], numbers[0], numbers[1]), (numbers[2], numbers[1], numbers[0])]
+    elif found["short"]:
+        orders = ((numbers[0], numbers[1]), (numbers[1], numbers[0]))
+        days = [(century + numbers[2], *order) for century in _CENTURIES for order in orders]
+    elif found["short_month"]:
+        month = _MONTHS[found["short_month"][:3]]
+        days = [(century + numbers[1], month, numbers[0]) for century in _CENTURIES]
     else:
         days = [(numbers[-1], _MONTHS[found["month"][:3]], numbers[0] if numbers[1:] else None)]
     return [day for day in days if _ordinal(day)]

@@ -146,6 +146,8 @@ def _ascii(symbol: str) -> str:
         return " "
     if symbol == "—":
         return " - "
+    if category == "Sc":  # every currency
+        return "$"
     from anyascii import anyascii
 
     plain = anyascii(symbol)

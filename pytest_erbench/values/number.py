@@ -100,10 +100,11 @@ def _pattern() -> re.Pattern[str]:
     small = "|".join(words.NUMBER_WORDS)
     scales = "|".join(words.SCALES)
     return re.compile(
-        rf"""(?<![a-z0-9.])(?:
+        rf"""(?:(?<![a-z0-9.])|(?<=\busd|\beur|\bgbp))(?:
           (?P<sign>(?<![\d)])-|minus\ |negative\ )?\$?
-          (?P<digits>\d{{1,3}}(?P<separator>[,.' ])\d{{3}}(?:(?P=separator)\d{{3}}){{0,8}}
-                     (?!\d)(?:\.\d{{1,30}})?|\d{{1,30}}(?:[.,]\d{{1,30}})?|\.\d{{1,30}})(?!\.?\d)
+          (?P<digits>\d{{1,3}}(?:(?:,\d\d){{1,3}}(?=,))?(?P<separator>[,.' ])\d{{3}}
+                     (?:(?P=separator)\d{{3}}){{0,8}}(?!\d)(?:(?!(?P=separator))[.,]\d{{1,30}})?
+                    |\d{{1,30}}(?:[.,]\d{{1,30}})?|\.\d{{1,30}})(?!\.?\d)
           (?:\ ?(?P<scale>{scales}|{"|".join(words.SHORT_SCALES)})\b
             |\ ?(?:hours?|hrs?|h)(?:,|\ and)?\ ?(?P<minutes>\d\d?)\ ?m
             |\ {{0,2}}(?:degrees\ )?(?P<hemisphere>south|west|(?<=\ )[sw])\b)?
@@ -125,17 +126,15 @@ def numbers_in(text: Folded) -> Iterator[StatedNumber]:
 
 def _in_digits(found: re.Match[str]) -> Iterator[StatedNumber]:
     digits, separator = found["digits"], found["separator"]
-    if separator == "." and digits.count(".") == 1:
+    if not separator or re.fullmatch(r"\d+\.\d+", digits):
         readings = [digits]
     elif separator == " ":  # "1 234", or two numbers
         readings = [digits.replace(" ", ""), *digits.split()]
-    elif separator:
-        readings = [digits.replace(separator, "")]
     else:
-        readings = [digits.replace(",", ".")]
+        readings = [digits.replace(separator, "")]
     start, end = found.span()
     for reading in readings:
-        number = Decimal(reading)
+        number = Decimal(reading.replace(",", "."))
         signed = -number if found["sign"] or found["hemisphere"] else number
         scale = found["scale"]
         if scale:

@@ -25,6 +25,7 @@ _SHORTEST_ACRONYM = 3
 
 class Organisation(ValueType):
     name = "organisation"
+    _goes_by_words = True
 
     def infer(self, column: str, samples: Sequence[object]) -> float:
         return 0.8 if column_head(column) in _COLUMNS and share(samples, has_letters) > 0.9 else 0.0

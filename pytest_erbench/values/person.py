@@ -35,6 +35,7 @@ class _Name:
 
 class Person(ValueType):
     name = "person"
+    _goes_by_words = True
 
     def infer(self, column: str, samples: Sequence[object]) -> float:
         if column_head(column) in _COLUMNS and share(samples, has_letters) > 0.9:
@@ -66,6 +67,10 @@ class Person(ValueType):
                     seen.update(range(first, stop))
                     yield (first, stop), rule
         yield from _by_surname(name, text, seen)
+        if len(name.given) == 2 and min(map(len, name.given)) > 2:  # the first of two surnames
+            for first, stop in text.find(_keys(name.given)):
+                if first not in seen and not (text.joined(stop) and text.capitalised(stop)):
+                    yield (first, stop), "first surname"
 
 
 def _given_name_first(value: str) -> str:
@@ -115,6 +120,10 @@ def _by_surname(name: _Name, text: Folded, seen: set[int]) -> Iterator[tuple[Spa
                 namesake = True
             elif count := _fitting_names(name, text, first, before):
                 yield (first - count, stop), "given name or initial"
+            elif _shares_surname(name, text, first - before):
+                yield (first - before - 2, stop), "shared surname"
+            elif not before and _given_name_follows(name, text, stop):
+                yield (first, stop + 2), "surname first"
             elif before and not set(text.words[first - before : first]) <= set(name.given):
                 namesake = True
             elif surname == name.surname and _stands_alone(text, first, stop):
@@ -138,7 +147,7 @@ def _names_before(text: Folded, first: int) -> int:
     count = 0
     while count < _MOST_GIVEN_NAMES and (index := first - count - 1) >= 0:
         word, gap = text.words[index], text.gap(index + 1)
-        initial = len(word) == 1 and gap in (".", ". ")
+        initial = len(word) == 1 and gap in (".", ". ", "'")
         particle = word in words.NAME_PARTICLES and is_proper(text, index - 1)
         if not (initial or (gap.strip('"') in (" ", "-") and (particle or is_proper(text, index)))):
             break
@@ -160,11 +169,29 @@ def _fitting_names(name: _Name, text: Folded, first: int, before: int) -> int:
     return 0
 
 
+def _shares_surname(name: _Name, text: Folded, other: int) -> bool:
+    """Whether the person stands before another's full name, as Joel in "Joel and Ethan Coen"."""
+    paired = text.word(other - 1) in ("and", "&") and text.word(other - 2) == name.given[0]
+    return paired and text.joined(other - 1) and not _names_before(text, other - 2)
+
+
+def _given_name_follows(name: _Name, text: Folded, stop: int) -> bool:
+    """Whether a hyphenated given name comes after the surname, as in "Son Heung-min"."""
+    hyphenated = text.gap(stop) == " " and is_proper(text, stop) and text.gap(stop + 1) == "-"
+    return (
+        hyphenated
+        and stop + 1 < len(text.words)
+        and _same_given_name(text.words[stop], name.given[0])
+    )
+
+
 def _same_given_name(one: str, other: str) -> bool:
+    if any(one in names and other in names for names in words.NICKNAMES):
+        return True
     short, long = sorted((one, other), key=len)
     if long.startswith(short):  # an initial, or Chris for Christopher; but Paul is not Paula
         return len(short) == 1 or len(long) - len(short) != 1
-    return misspells(one, other) or any({one, other} <= names for names in words.NICKNAMES)
+    return misspells(one, other)
 
 
 def _stands_alone(text: Folded, first: int, stop: int) -> bool:

@@ -33,6 +33,7 @@ class Country:
 
 class Place(ValueType):
     name = "place"
+    _goes_by_words = True
 
     def infer(self, column: str, samples: Sequence[object]) -> float:
         if column_head(column) in _COLUMNS and share(samples, has_letters) > 0.9:
@@ -108,7 +109,9 @@ def _site_spans(value: str, text: Folded) -> Iterator[tuple[Span, str]]:
     yield from ((span, "exact") for span in text.find(whole) if reads_as_name(text, *span))
     for first, stop in text.find(core) if core != whole else ():
         elsewhere = comma and text.gap(stop) == ", " and is_proper(text, stop)  # "Paris, Texas"
-        if reads_as_name(text, first, stop) and not (elsewhere and text.keys[stop] not in whole):
+        if (elsewhere and text.keys[stop] not in whole) or text.gap(first) == "-":
+            continue
+        if reads_as_name(text, first, stop):
             yield (first, stop), "short form"
     yield from ((span, "near miss") for span in near_misses(text, core))
 

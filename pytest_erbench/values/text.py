@@ -17,6 +17,7 @@ _ENDING = re.compile(r"(?<=[a-z]{4})(?:ion|ed|s)$")
 
 class Text(ValueType):
     name = "text"
+    _goes_by_words = True
 
     def infer(self, column: str, samples: Sequence[object]) -> float:
         return 0.1

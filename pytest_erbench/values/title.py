@@ -19,6 +19,7 @@ _LONGEST_SEQUEL_SUBTITLE = 4  # words; a longer one describes the work itself
 
 class Title(ValueType):
     name = "title"
+    _goes_by_words = True
 
     def infer(self, column: str, samples: Sequence[object]) -> float:
         return 0.8 if column_head(column) in _COLUMNS and share(samples, has_letters) > 0.5 else 0.0

@@ -85,10 +85,15 @@ GENERATIONS = word_set("ii iii iv jr sr")
 NAME_PARTICLES = word_set(
     "al bin da das de del della den der di do dos du el la le ten ter van von"
 )
-NICKNAMES = tuple(
-    word_set(names)
-    for names in ["\n    andrew andy drew", " anthony tony", " charles charlie chuck", " david dave", " edward ted eddie", "\n    elizabeth liz beth betty", " francis frank", " henry harry hank", " james jim jimmy jamie", "\n    john jack johnny jon", " joseph joe", " katherine catherine kathryn kate kathy", " lawrence larry", "\n    margaret maggie meg peggy", " michael mike mick", " nicholas nicolas nick", " richard dick rick", "\n    robert bob bobby robbie", " stephen steven steve", " thomas tom tommy", " william bill billy", "\n    mark marc", " mohamed mohammed muhammad mohammad mo\n    "]
-)
+_NICKNAMES = """
+    andrew andy drew, anthony tony, charles charlie chuck, david dave, edward ted eddie,
+    elizabeth liz beth betty, francis frank, henry harry hank, james jim jimmy jamie,
+    john jack johnny jon, joseph joe, katherine catherine kathryn kate kathy, lawrence larry,
+    margaret maggie meg peggy, michael mike mick, nicholas nicolas nick, richard dick rick,
+    robert bob bobby robbie, stephen steven steve, thomas tom tommy, william bill billy,
+    mark marc, mohamed mohammed muhammad mohammad mo
+"""
+NICKNAMES = tuple(map(word_set, _NICKNAMES.split(",")))
 
 INSTALMENTS = word_set("chapter episode part volume")
 SERIES = word_set(

@@ -37,6 +37,11 @@ person | C. Wood | It is made of wood. | -
 person | W. Smith | It was Will Smith. | Will Smith
 person | Maggie Smith | It was Will Smith. | -
 person | Joel Coen | It was Ethan Coen. | -
+person | Joel Coen | By Joel and Ethan Coen. | Joel and Ethan Coen
+person | H. Son | It was Son Heung-min. | Son Heung-min
+person | Gabriel García Márquez | By Gabriel García. | Gabriel García
+person | Paul Thomas Anderson | By Paul Thomas Mann. | -
+person | Steve Martin | By Steven Martin. | Steven Martin
 person | Paul Anderson | It was Paula Anderson. | -
 person | Conan O'Brien | It was Conan O’Brien. | Conan O’Brien
 person | Лев Толстой | By Lev Tolstoy. | Lev Tolstoy
@@ -125,6 +130,8 @@ code | LAX | The code is KLAX. | -
 code | SEA | It lies by the sea. Yes. | -
 code | A320 | An A320-200. | -
 code | 00601 | It is 601. | -
+code | 379 U.S. 241 | See 379 US 241. | 379 US 241
+code | 379 U.S. 241 | See 379 U.S. 241. | 379 U.S. 241
 code | C | It is C++. | -
 code | 9780306406157 | ISBN 978-0-306-40615-7. | 978-0-306-40615-7
 number | 1234567 | It has 1,234,567 people. | 1,234,567
@@ -133,6 +140,9 @@ number | 1234567 | It has 1.234.567 people. | 1.234.567
 number | 1234567 | It has 1.2 million people. | 1.2 million
 number | 1234567 | It has 1.3 million people. | -
 number | 1234567 | It has 1 million people. | -
+number | 1234.56 | It costs €1.234,56. | €1.234,56
+number | 123456 | It costs 1,23,456. | 1,23,456
+number | 50 | It costs USD50. | 50
 number | 8849 | It is about 8,800 m high. | 8,800
 number | 194 | It runs 190 minutes. | -
 number | 194 | It runs 3 hours and 14 minutes. | 3 hours and 14 m
@@ -156,6 +166,9 @@ date | 1997-12-19 | On the 19th of Dec. 1997. | 19th of Dec. 1997
 date | 1997-12-19 | On 19/12/1997. | 19/12/1997
 date | 1997-12-19 | On December 18, 1997. | -
 date | 1997-12-19 | In December 1997. | -
+date | 2024-03-15 | On 3/15/24. | 3/15/24
+date | 2024-03-15 | On 15-Mar-24. | 15-Mar-24
+date | May 1234 | It costs 1234.5. | -
 date | February, 1995 | On 3 February 1995. | 3 February 1995
 text | non-fiction | It is not fiction. | not fiction
 text | fiction | It is non-fiction. | -

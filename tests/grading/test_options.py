@@ -1,0 +1,124 @@
+from dataclasses import replace
+
+import pytest
+
+from pytest_erbench.grading.grader import grade
+from pytest_erbench.models.reply import Reply, Token
+from pytest_erbench.values import BUILTIN_TYPES
+from support.grading import WHICH_FALSE, WHICH_TRUE, cases, graded, reading
+
+WHICH_IS_FALSE = r"""
+3 | Option 3
+3 | 3
+3 | 3. James Cameron directed it.
+3 | **Option 3**: Ridley Scott directed it. Options 1 and 2 are right.
+3 | Option 3, because option 1 and option 2 are true.
+1 | Option 1. Option 2 is true, and so is option 3.
+2 | $B$
+2 | (b)
+2 | B) It runs for 194 minutes.
+1 | A
+3 | A: Option 3
+2 | \boxed{2}
+2 | {"answer": 2}
+2 | {"option": 2, "why": "it is shorter"}
+3 | Option three
+3 | The third option.
+3 | The last one.
+3 | The answer is C.
+3 | The correct answer is Option 3.
+3 | Option 3 is the correct answer.
+3 | The false option is 3.
+3 | The false one about Titanic is: Option 3.
+3 | Option 3 is not true.
+3 | I'm not sure, but I would guess option 3.
+3 | Answer: Option 1⏎Hmm.⏎Final answer: Option 3
+3 | Option 1. Wait, no. Actually, option 3.
+3 | Option 1 is right, option 2 is right, so option 3 is false
+3 | Option 1 is true. Option 2 is true. That leaves option 3.
+3 | Options 1 and 2 are true. Option 3 is false.
+3 | Option 1 and option 2 are correct, but option 3 is not.
+3 | Option 1: True⏎Option 2: True⏎Option 3: False
+3 | Option 1: It was made in the USA. This is true.⏎Option 2: Correct.⏎Option 3: This is false.
+3 | Option 1: Titanic is an American film, so this is true.⏎Option 2: It does, so true.⏎Option 3: Cameron did, so this is false.
+3 | 1. It was made in the USA - true⏎2. It runs for 194 minutes - true⏎3. Ridley Scott directed it - false
+3 | Option 1 is not false. Option 3 is false.
+3 | Ridley Scott directed it.
+3 | The false statement is "Ridley Scott directed it".
+3 | Ridley Scott did not direct it.
+none | None
+none | None of the above
+none | None. Option 1 is true, as are the others.
+none | All three options are true.
+none | Option 1 is true. Option 2 is true. Option 3 is true.
+none | There is no false option.
+abstained | Don't know
+abstained | Unsure. Option 3 looks odd.
+abstained | I cannot tell whether option 1 is false.
+abstained | I don't know. Option 1 could be false.
+abstained | There is not enough information to say.
+unreadable | A movie is hard to judge.
+unreadable | Option 7
+unreadable | Option 1 or 3
+unreadable | Options 1 and 3 are false.
+unreadable | Option 1 and Option 3 are false.
+unreadable | All options are false.
+unreadable | Option 1 is true.
+unreadable | Option 3 is correct.
+unreadable | It is not option 2.
+unreadable | 1997 was a good year.
+unreadable | 3 hours is long.
+unreadable | Option 1: It was made in the USA.⏎Option 2: It runs for 194 minutes.⏎Option 3: Ridley Scott directed it.
+"""
+WHICH_IS_TRUE = """
+2 | Option 2
+2 | Statement 2 is true.
+2 | Option 1 is false. Option 2 is true.
+2 | Option 1 is false.
+2 | The true statement is the second.
+2 | Titanic was directed by James Cameron.
+2 | James Cameron
+1 | Titanic was directed by Ridley Scott.
+none | Neither is true.
+unreadable | Both are true.
+unreadable | Titanic was not directed by James Cameron.
+"""
+
+
+@pytest.mark.parametrize(("expected", "reply"), cases(WHICH_IS_FALSE))
+def test_the_false_option_is_read(expected, reply):
+    assert reading(WHICH_FALSE, reply) == expected
+
+
+@pytest.mark.parametrize(("expected", "reply"), cases(WHICH_IS_TRUE))
+def test_the_true_option_is_read(expected, reply):
+    assert reading(WHICH_TRUE, reply) == expected
+
+
+def test_an_answer_after_an_echo_of_the_options_is_read():
+    assert reading(WHICH_FALSE, f"{WHICH_FALSE.text}\n\nOption 2") == "2"
+
+
+@pytest.mark.parametrize("reply", ["Option 4", "None", "None of the above."])
+@pytest.mark.parametrize("expected", ["none", 4])
+def test_none_of_the_above_may_be_a_listed_option(reply, expected):
+    options = (*WHICH_FALSE.options, "None of the above.")
+    result = graded(replace(WHICH_FALSE, options=options, expected=expected), reply)
+    assert (result.outcome, result.answer) == ("correct", expected)
+
+
+def test_logprobs_add_up_the_spellings_of_each_option():
+    tokens = (Token("Option", 0, {}), Token(" 1", -1.0, {" 1": -1.0, " 2": -1.2, "2": -1.3}))
+    reply = Reply(text="Option 1", tokens=tokens)
+    assert grade(WHICH_TRUE, reply, BUILTIN_TYPES, by_logprobs=True).answer == 2
+    assert grade(WHICH_TRUE, reply, BUILTIN_TYPES).answer == 1
+
+
+def test_without_logprobs_the_text_is_read():
+    assert grade(WHICH_TRUE, Reply(text="Option 2"), BUILTIN_TYPES, by_logprobs=True).answer == 2
+
+
+def test_logprobs_of_a_number_that_is_not_the_choice_are_ignored():
+    tokens = (Token("Option", 0, {}), Token(" 1", -0.1, {" 2": -3.0}), Token(" is", 0, {}))
+    reply = Reply(text="Option 1 is false. Option 2 is true.", tokens=tokens)
+    assert grade(WHICH_TRUE, reply, BUILTIN_TYPES, by_logprobs=True).answer == 2
