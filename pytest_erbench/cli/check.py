@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import click
@@ -11,7 +12,7 @@ import click
 from pytest_erbench.cli._options import with_extensions
 from pytest_erbench.data.check import CheckedFact
 from pytest_erbench.data.suite import open_suite
-from pytest_erbench.questions.generate import Generated, Selection, generate, left_out_notes
+from pytest_erbench.questions.generate import Selection, generate, left_out_notes
 from pytest_erbench.reports.terminal import printable
 from pytest_erbench.run.extensions import Extensions
 
@@ -23,30 +24,31 @@ from pytest_erbench.run.extensions import Extensions
 def command(database: Path, strict: bool, extensions: Extensions) -> None:
     """Validate the annotations of DATABASE, and check each fact against every row."""
     with contextlib.closing(open_suite(database, extensions.types)) as suite:
-        generated = generate(suite, Selection(), extensions.kinds, extensions.filters)
         facts = [suite.checked(fact) for fact in suite.facts.values()]
-    lines = [f"{suite.annotations.source}: valid"]
-    for checked in facts:
-        lines += ["", *_describe(checked, generated)]
+        for checked in facts:
+            _show(_describe(checked))
+        generated = generate(suite, Selection(), extensions.kinds, extensions.filters)
     described = {
         f"{suite.name}/{checked.fact.name}: {note}"
         for checked in facts
         for note in (checked.fact.fd, *left_out_notes(checked))
     }
-    if others := [note for note in generated.notes if note not in described]:
-        lines += ["", *others]
-    for line in lines:
-        click.echo(printable(line))
+    _show(note for note in generated.notes if note not in described)
+    kinds = Counter(question.kind for question in generated.questions)
+    counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
+    _show([f"{suite.annotations.source} is valid. A default run asks {counts} questions."])
     if strict and any(checked.violations.rows for checked in facts):
         raise SystemExit(1)
 
 
-def _describe(checked: CheckedFact, generated: Generated) -> Iterator[str]:
-    fact = checked.fact
-    kinds = dict.fromkeys(each.kind for each in generated.questions if each.fact == fact.name)
-    yield f"{fact.name} ({fact.fd})"
+def _show(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(printable(line))
+
+
+def _describe(checked: CheckedFact) -> Iterator[str]:
+    yield f"{checked.fact.name} ({checked.fact.fd})"
     yield f"  {checked.askable_rows:,} of {checked.rows:,} rows can be asked about"
-    yield f"  kinds: {', '.join(kinds) or 'none'}"
     for each in checked.left_out:
-        yield f"  left out {each.rows:,} of the rows, which {each.cause}:"
+        yield f"  left out {each.rows:,} of {checked.rows:,} rows that {each.cause}, such as"
         yield from (f"    {example}" for example in each.examples)

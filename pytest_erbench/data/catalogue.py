@@ -77,7 +77,11 @@ class Catalogue:
             return self._types[name]
         if (table.name, column) not in self._inferred:
             samples = self._samples(table, column)
-            self._inferred[table.name, column] = infer_type(column, samples, self._types)
+            found = infer_type(column, samples, self._types)
+            topic = self.topic(table)
+            if found.name == "text" and column == topic.label:  # directors.name holds directors
+                found = infer_type(topic.noun, samples, self._types)
+            self._inferred[table.name, column] = found
         return self._inferred[table.name, column]
 
     def _samples(self, table: Table, column: str) -> list[object]:

@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2s
-from itertools import compress
+from itertools import compress, count
 from typing import Any
 
 from pytest_erbench.data.fact import Cell, Fact
@@ -40,14 +40,15 @@ class CheckedFact:
         self._folders = [ColumnFolder(each) for each in self._types]
         self._width = len(fact.determinants)
         self.rows = 0
+        self.rows_per_key = 1.0  # roughly
         self.violations = LeftOut("break the dependency")
         self._blank = LeftOut("have a NULL, blank or unreadable value")
         self._dangling = LeftOut("have a dangling foreign key")
         # For each row that has its determinants:
         self._keys, self._rowids, self._askable = array("Q"), array("q"), bytearray()
-        broken = self._find_broken(self._find_suspects(self._scan()))
-        if broken:
-            self._leave_out(broken)
+        suspects = self._find_suspects(self._scan())
+        if broken := self._find_broken(suspects):
+            self._leave_out(broken, suspects)
         if not self.rows:
             raise ErbenchError(
                 f"{fact.place}: the table {fact.table.name!r} is empty. "
@@ -66,9 +67,11 @@ class CheckedFact:
         """One for each row that may be asked about, so with repeats."""
         return compress(self._keys, self._askable)
 
-    def read(self, keys: Collection[int], more: Sequence[Cell] = ()) -> Iterator[tuple[int, Row]]:
+    def read(
+        self, keys: Collection[int], more: Sequence[Cell] = (), among: Sequence[int] | None = None
+    ) -> Iterator[tuple[int, Row]]:
         """The rows that have these keys, with `more` cells after those of the dependency."""
-        rowids = array("q", compress(self._rowids, map(keys.__contains__, self._keys)))
+        rowids = array("q", map(self._rowids.__getitem__, self._positions(keys, among)))
         for chunk in self.reader.chunks([*self.cells, *more], rowids):
             columns = list(zip(*chunk, strict=True))[FIRST_CELL:]
             for key, row in zip(_hash_keys(self._fold_keys(columns)), chunk, strict=True):
@@ -80,6 +83,11 @@ class CheckedFact:
         needed = self._width if self.fact.document else len(self.cells)
         return bool(row[1]) and all(map(render, row[FIRST_CELL : FIRST_CELL + needed]))
 
+    def _positions(self, keys: Collection[int], among: Sequence[int] | None = None) -> array[int]:
+        if among is not None:
+            return array("q", (position for position in among if self._keys[position] in keys))
+        return array("q", compress(count(), map(keys.__contains__, self._keys)))
+
     def _fold_keys(self, columns: Sequence[Sequence[Any]]) -> list[list[str]]:
         return [self._folders[index](columns[index]) for index in range(self._width)]
 
@@ -90,11 +98,11 @@ class CheckedFact:
             self.rows += len(chunk)
             rowids, inside, _, *columns = zip(*chunk, strict=True)
             determinants = self._fold_keys(columns)
-            dependents = [plainly(column) for column in columns[self._width :]]
+            dependents = [_hashable(column, plainly) for column in columns[self._width :]]
             hashes = list(map(hash, zip(*dependents, strict=True)))
             askable = list(map(bool, inside))
             kept: list[list[Any]] = [_hash_keys(determinants), list(rowids), askable, hashes]
-            needed = determinants if self.fact.document else determinants + dependents
+            needed = [*determinants, *(() if self.fact.document else dependents)]
             if any("" in column for column in needed):
                 for index, values in enumerate(zip(*needed, strict=True)):
                     if "" in values:
@@ -117,8 +125,8 @@ class CheckedFact:
             if len(cause.examples) < _EXAMPLES:
                 cause.examples.append(self._describe(values, range(len(values))))
 
-    def _find_suspects(self, stored: array[int]) -> set[int]:
-        """The keys whose rows store different dependents."""
+    def _find_suspects(self, stored: array[int]) -> array[int]:
+        """The positions of the rows that share their key with one that stores other dependents."""
         # A dictionary of all keys would be large and slow, so first rule out most that are alone.
         size = _SLOTS_PER_KEY * len(self._keys)
         taken, repeated = bytearray(size), set()
@@ -126,24 +134,25 @@ class CheckedFact:
             if taken[slot := key % size]:
                 repeated.add(key)
             taken[slot] = 1
-        pairs = zip(self._keys, stored, strict=True)
+        self.rows_per_key = len(self._keys) / max(taken.count(1), 1)
+        positions, keys = self._positions(repeated), self._keys
         first: dict[int, int] = {}
-        return {
-            key
-            for key, value in compress(pairs, map(repeated.__contains__, self._keys))
-            if first.setdefault(key, value) != value
+        differing = {
+            keys[p] for p in positions if first.setdefault(keys[p], stored[p]) != stored[p]
         }
+        return self._positions(differing, positions)
 
-    def _find_broken(self, suspects: set[int]) -> set[int]:
-        """Those whose dependents differ as rendered too; a blank contradicts nothing."""
+    def _find_broken(self, suspects: Sequence[int]) -> set[int]:
+        """The keys whose dependents differ as rendered too; a blank contradicts nothing."""
         broken: set[int] = set()
         first: dict[int, tuple[str, ...]] = {}
+        keys = {self._keys[position] for position in suspects}
         folders = self._folders[self._width :]
-        for key, row in self.read(suspects) if suspects else ():
+        for key, row in self.read(keys, among=suspects) if keys else ():
             if key in broken:
                 continue
             stored = row[FIRST_CELL + self._width :]
-            values = tuple(folder([raw])[0] for folder, raw in zip(folders, stored, strict=True))
+            values = tuple(folder.one(raw) for folder, raw in zip(folders, stored, strict=True))
             pairs = list(zip(first.pop(key, values), values, strict=True))
             if any(old and new and old != new for old, new in pairs):
                 broken.add(key)
@@ -151,12 +160,12 @@ class CheckedFact:
                 first[key] = tuple(old or new for old, new in pairs)
         return broken
 
-    def _leave_out(self, broken: set[int]) -> None:
-        for index in compress(range(len(self._keys)), map(broken.__contains__, self._keys)):
-            self._askable[index] = 0
+    def _leave_out(self, broken: set[int], suspects: Sequence[int]) -> None:
+        for position in self._positions(broken, suspects):
+            self._askable[position] = 0
             self.violations.rows += 1
         groups: dict[int, tuple[str, set[str]]] = {}
-        for key, row in self.read(set(sorted(broken)[:_EXAMPLES])):
+        for key, row in self.read(set(sorted(broken)[:_EXAMPLES]), among=suspects):
             values = row[FIRST_CELL:]
             given = self._describe(values, range(self._width))
             _, outcomes = groups.setdefault(key, (given, set()))
@@ -174,6 +183,13 @@ class CheckedFact:
             return repr(text if len(text) <= 50 else f"{text[:50]}…")
 
         return ", ".join(f"{self._names[index]}={shown(index)}" for index in indexes)
+
+
+def _hashable(column: Sequence[Any], plainly: ColumnFolder) -> Sequence[Any]:
+    """Numbers are slow to write out, and need not be: only -1 shares its hash, with -2."""
+    if set(map(type, column)) <= {int, float} and -1 not in column:
+        return column
+    return plainly(column)
 
 
 def _hash_keys(determinants: Sequence[Sequence[str]]) -> list[int]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import json
 import re
-from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -41,31 +40,30 @@ def entities(
     layout = _Layout(checked, fields)
     # Multiplying by an odd number permutes the keys, differently for each seed.
     factor = digest("order", seed) | 1
-    mask, total = DIGESTS - 1, max(checked.askable_rows, 1)
-    ranks = array("Q", (key * factor & mask for key in checked.askable_keys()))
+    mask, total = DIGESTS - 1, 1 + int(checked.askable_rows / max(checked.rows_per_key, 1))
     low, step = 0, DIGESTS if expected is None else DIGESTS * expected // total
     while low < DIGESTS:
         high = low + step
-        pairs = zip(checked.askable_keys(), ranks, strict=True)
-        band = {key: rank for key, rank in pairs if low <= rank < high}
+        band = {key for key in checked.askable_keys() if low <= key * factor & mask < high}
         rows = _representatives(checked, band, layout.extra_cells) if band else {}
-        for key in sorted(rows, key=band.__getitem__):
+        for key in sorted(rows, key=lambda key: key * factor & mask):
             yield layout.entity(key, rows.pop(key))
         low, step = high, step * 3
 
 
-def _representatives(
-    checked: CheckedFact, keys: Mapping[int, int], more: Sequence[Cell]
-) -> dict[int, Row]:
-    def preference(row: Row) -> tuple[int, str]:
-        texts = (value for value in row if isinstance(value, str))
-        return sum(text.isupper() or text.islower() for text in texts), repr(row[FIRST_CELL:])
-
-    chosen: dict[int, Row] = {}
+def _representatives(checked: CheckedFact, keys: set[int], more: Sequence[Cell]) -> dict[int, Row]:
+    """The row of each key with the fewest values in one case, then the first in text order."""
+    chosen: dict[int, tuple[int, str, Row]] = {}
     for key, row in checked.read(keys, more):
         if checked.is_askable(row):
-            chosen[key] = min(chosen[key], row, key=preference) if key in chosen else row
-    return chosen
+            oddly_cased = sum([v.isupper() or v.islower() for v in row if isinstance(v, str)])
+            preference = (
+                oddly_cased,
+                repr([value for value in row[FIRST_CELL:] if not isinstance(value, bytes)]),
+            )
+            if key not in chosen or preference < chosen[key][:2]:
+                chosen[key] = (*preference, row)
+    return {key: row for key, (*_, row) in chosen.items()}
 
 
 class _Layout:

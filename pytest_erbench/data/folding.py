@@ -13,10 +13,12 @@ from pytest_erbench.data.database import UNREADABLE
 from pytest_erbench.values.base import ValueType
 
 PLAIN = ValueType()
+NUMERIC = ("number", "year")
 DIGESTS = 1 << 64  # how many there are
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 _BETWEEN = "\0"
+_ODD_SPACING = ("  ", *"\t\n\v\f\r\x1c\x1d\x1e\x1f")
 
 
 def render(raw: object, value_type: ValueType = PLAIN) -> str:
@@ -50,16 +52,23 @@ class ColumnFolder:
 
     def __init__(self, value_type: ValueType = PLAIN) -> None:
         self._renders_plainly = type(value_type).render is ValueType.render
-        self._render = functools.lru_cache(1 << 14)(lambda raw: render(raw, value_type))
+        self._renders_integers_plainly = self._renders_plainly or value_type.name in NUMERIC
+        self.one = functools.lru_cache(1 << 14)(lambda raw: fold(render(raw, value_type)))
 
     def __call__(self, values: Sequence[Any]) -> list[str]:
         types = set(map(type, values))
-        if not (self._renders_plainly and types <= {str, int}):
-            values = list(map(self._render, values))
-        elif int in types:
-            values = list(map(str, values))
-        joined = _BETWEEN.join(values)
-        if UNREADABLE in joined or joined.count(_BETWEEN) >= len(values):
-            return ["" if UNREADABLE in value else fold(value) for value in values]
-        folded = fold(joined).replace(f" {_BETWEEN}", _BETWEEN).replace(f"{_BETWEEN} ", _BETWEEN)
-        return folded.split(_BETWEEN)
+        if types == {int} and self._renders_integers_plainly:
+            return list(map(str, values))
+        if types == {str} and self._renders_plainly and (folded := _fold_together(values)):
+            return folded
+        return list(map(self.one, values))
+
+
+def _fold_together(values: Sequence[str]) -> list[str] | None:
+    text = _BETWEEN.join(values)
+    is_tidy = text.isascii() and not any(spacing in text for spacing in _ODD_SPACING)
+    text = text.lower().strip() if is_tidy else fold(text)
+    folded = (
+        text.replace(f" {_BETWEEN}", _BETWEEN).replace(f"{_BETWEEN} ", _BETWEEN).split(_BETWEEN)
+    )
+    return folded if len(folded) == len(values) and UNREADABLE not in text else None

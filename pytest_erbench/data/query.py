@@ -6,6 +6,7 @@ import functools
 import re
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
 
 from pytest_erbench.data.database import guard, quote
@@ -20,20 +21,28 @@ if TYPE_CHECKING:
 Row = tuple[Any, ...]  # the rowid, whether `where` holds, whether a key dangles, then the cells
 FIRST_CELL = 3
 
+_QUOTED = re.compile(r"""'[^']*'|(?<!")"([^"`]+)"(?!")""")
 _ROWS_PER_CHUNK = 500
 _ROWIDS_PER_QUERY = 50_000
 
 
 def check_condition(db: Database, table: Table, condition: str, place: str) -> None:
+    # SQLite takes a misspelt "name" for a text, and the condition would quietly mean nothing.
+    strict = _QUOTED.sub(lambda found: _as_name(found, table), condition)
     with guard(db, place):
         try:
             # Without brackets too: one that closes ours could reach beyond the condition.
-            for written in (f"({condition}\n)", f"{condition}\n"):
+            for written in (f"({condition}\n)", f"{strict}\n"):
                 db.execute(f"select 1 from {quote(table.name)} where {written} limit 0")
         except sqlite3.OperationalError as error:
             if missing := re.fullmatch(r"no such column: ([^.]+)", str(error)):
                 raise unknown("column", missing[1], table.columns, place) from error
             raise
+
+
+def _as_name(found: re.Match[str], table: Table) -> str:
+    is_like_a_column = found[1] and get_close_matches(found[1], table.columns, cutoff=0.75)
+    return f"`{found[1]}`" if is_like_a_column else found[0]
 
 
 class Reader:
@@ -45,7 +54,7 @@ class Reader:
         self._has_rowid = self._finds_rowid()
         (encoding,) = db.execute("pragma encoding").fetchone()
 
-        @functools.lru_cache(1 << 14)
+        @functools.lru_cache(1 << 16)
         def fold_key(raw: object) -> str | None:
             value = raw.decode(encoding, "replace") if isinstance(raw, bytes) else raw
             return fold(render(value)) or None

@@ -16,10 +16,10 @@ from pytest_erbench.errors import ErbenchError, unknown
 from pytest_erbench.questions.generate import Generated, left_out_notes, nothing_to_ask
 from pytest_erbench.questions.kind import Kind
 from pytest_erbench.questions.plan import plan_kind
-from pytest_erbench.questions.question import Answer, Question
+from pytest_erbench.questions.question import Question
 from pytest_erbench.questions.sampling import Sampler, Selection
 from pytest_erbench.questions.subject import Subject, is_shown
-from pytest_erbench.questions.templates import Filter, Template, Unaskable, parse_template
+from pytest_erbench.questions.templates import Filter, Template, Unaskable, parse_template, slot
 from pytest_erbench.values.base import Keyword
 
 RowFunction = Callable[[dict[str, Any]], Any]
@@ -42,13 +42,24 @@ def custom_questions(
         raise unknown("kind", kind, kinds)
     chosen = _choose_fact(suite, fd, fact, where)
     sampler = Sampler(suite, chosen, selection, chosen.other_fields(True))
-    if ask is None or (expected is None and kind not in ("open", "binary", "negated")):
-        asker: Callable[[Subject], Sequence[Question]]
-        asker = _by_kind(sampler, chosen, kinds[kind], filters, ask, expected)
-    else:
-        asker = _Written(sampler, chosen, kind, filters, ask, expected)
-    questions = list(sampler.draw(asker))
     notes = list(left_out_notes(sampler.checked))
+    if ask is None or (expected is None and kind not in ("open", "binary", "negated")):
+    if ask is None or (expected is None and kind not in ("open", "binary", "negated")):
+        asker = _by_kind(sampler, chosen, kinds[kind], filters, ask, expected)
+    elif kind in ("multiple-choice", "two-choice"):
+        raise ErbenchError(f"kind={kind!r} shuffles its options itself. Take expected= out.")
+    else:
+        wording = parse_template(ask, chosen, filters, "ask=") if isinstance(ask, str) else ask
+        if expected is None and kind == "open":
+            shown = wording.fields if isinstance(wording, Template) else ()
+            first, *others = [f for f in chosen.answers if f not in shown] or chosen.answers
+            expected = slot(first)
+            if others:
+                notes.append(f"graded against {expected}; for another dependent, pass expected=")
+        if isinstance(expected, str):
+            expected = parse_template(expected, chosen, filters, "expected=")
+        asker = _Written(sampler, chosen, kind, wording, expected)
+    questions = list(sampler.draw(asker))
     if not questions:
         raise nothing_to_ask(suite, notes or [f"no row has what a {kind} question needs"])
     return Generated(questions, notes)
@@ -111,84 +122,68 @@ class _Written:
         sampler: Sampler,
         fact: Fact,
         kind: str,
-        filters: Mapping[str, Filter],
-        ask: str | RowFunction,
+        ask: Template | RowFunction,
         expected: object,
     ) -> None:
-        if kind in ("multiple-choice", "two-choice"):
-            raise ErbenchError(f"kind={kind!r} shuffles its options itself. Take expected= out.")
         self._sampler, self._fact, self._kind = sampler, fact, kind
-        self._ask = parse_template(ask, fact, filters, "ask=") if isinstance(ask, str) else ask
-        if isinstance(expected, str):
-            expected = parse_template(expected, fact, filters, "expected=")
-        self._expected = expected
+        self._ask, self._expected = ask, expected
 
     def __call__(self, subject: Subject) -> Sequence[Question]:
         try:
-            question = self._question(subject)
+            text, given = self._wording(subject)
+            kind, expected, keywords = self._answer(subject, self._stated(subject))
         except Unaskable:
             return []
-        return [self._sampler.finish(question, subject, self._kind, "")]
+        question = Question(question=text, given=given, expected=expected, keywords=keywords)
+        return [self._sampler.finish(question, subject, kind, "")]
 
-    def _question(self, subject: Subject) -> Question:
-        fact, row = self._fact, subject.row
+    def _wording(self, subject: Subject) -> tuple[str, tuple[str, ...]]:
         if isinstance(self._ask, Template):
-            text, given = self._ask.fill(row), self._ask.given(row)
-        else:
-            text = _text(_call(self._ask, "ask", subject))
-            given = tuple(v for f in fact.determinants if is_shown(v := row[f.name], text))
-        expected, keywords = self._answer(subject)
-        return Question(question=text, given=given, expected=expected, keywords=tuple(keywords))
+            return self._ask.fill(subject.row), self._ask.given(subject.row)
+        text = _text(_call(self._ask, "ask", subject))
+        values = (subject.row[field.name] for field in self._fact.determinants)
+        return text, tuple(value for value in values if is_shown(value, text))
 
-    def _answer(self, subject: Subject) -> tuple[Answer, list[Keyword]]:
-        fact, stated = self._fact, self._expected
+    def _stated(self, subject: Subject) -> object:
+        if isinstance(self._expected, Template):
+            return self._expected.fill(subject.row)
+        if callable(self._expected):
+            return _call(self._expected, "expected", subject)
+        if self._expected is None:
+            return (self._kind == "binary") == (subject.entity.condition is not False)
+        return self._expected
 
-        def keywords(fields: Sequence[Field]) -> list[Keyword]:
-            return [
-                subject.keyword(f) for f in fields if f.name in subject.row and not f.is_surrogate
-            ]
-
-        if isinstance(stated, Template):
-            stated = stated.fill(subject.row)
-        elif callable(stated) and (stated := _call(stated, "expected", subject)) is None:
-            raise Unaskable
-        if stated is None and self._kind != "open":
-            stated = (self._kind == "binary") == (subject.entity.condition is not False)
-        if stated is None:
-            field = self._only_answer(subject)
-            return subject.row[field.name], keywords([*fact.links, field])
-        if isinstance(stated, bool):
-            stated = "yes" if stated else "no"
-        value = render(stated)
-        if self._kind != "open":
-            if value.lower() not in ("yes", "no"):
-                raise ErbenchError(
-                    f'expected= must give "yes" or "no" for this kind, not {value!r}.'
-                )
-            return value.lower(), keywords(fact.dependents)
+    def _answer(self, subject: Subject, stated: object) -> tuple[str, str, tuple[Keyword, ...]]:
+        """The kind, which a yes or a no makes binary, the expected answer, and its keywords."""
+        fact, kind = self._fact, self._kind
+        value = ("yes" if stated else "no") if isinstance(stated, bool) else render(stated)
         if not value:
             raise Unaskable
-        # A value of the row is matched by its column's type, with its aliases and tolerance.
-        for field in (*reversed(fact.dependents), *self._sampler.fields):
-            if value in (subject.row.get(field.name), render(subject.raw[field.name])):
-                links = fact.links if field in fact.answers else ()
-                return subject.row[field.name], keywords([*links, field])
-        if value.lower() in ("yes", "no", "none"):
-            return value.lower(), []
-        return value, [Keyword(value, "number" if isinstance(stated, int | float) else "text")]
+        if (
+            kind == "open"
+            and not isinstance(stated, bool)
+            and (field := self._holder(subject, value))
+        ):
+            links = fact.links if field in fact.answers else ()
+            return kind, subject.row[field.name], subject.keywords([*links, field])
+        if value.lower() in ("yes", "no"):
+            kind = "binary" if kind == "open" else kind
+            return kind, value.lower(), subject.keywords(fact.dependents)
+        if kind != "open":
+            raise ErbenchError(f'expected= must give "yes" or "no" for this kind, not {value!r}.')
+        if value.lower() == "none":
+            return kind, "none", ()
+        return kind, value, (Keyword(value, "number" if type(stated) in (int, float) else "text"),)
 
-    def _only_answer(self, subject: Subject) -> Field:
-        answers = self._fact.answers
-        if len(answers) > 1 and isinstance(self._ask, Template):
-            answers = tuple(field for field in answers if field not in self._ask.fields)
-        if len(answers) != 1:
-            example = self._fact.answers[0].name
-            raise ErbenchError(
-                f'the fd has several dependents. Say which is asked for: expected="{{{example}}}".'
-            )
-        if answers[0].name not in subject.row:
-            raise Unaskable
-        return answers[0]
+    def _holder(self, subject: Subject, value: str) -> Field | None:
+        """The column that holds the answer, whose type, aliases and tolerance then apply."""
+        named = self._expected.fields if isinstance(self._expected, Template) else None
+        for field in (
+            (*reversed(self._fact.dependents), *self._sampler.fields) if named is None else named
+        ):
+            if value in (subject.row.get(field.name), render(subject.raw[field.name])):
+                return field
+        return None
 
 
 def _call(function: RowFunction, argument: str, subject: Subject) -> Any:

@@ -35,6 +35,18 @@ class Selection:
     side: Literal["test", "train"] = "test"  # of a suite with a holdout
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Shared:
+    """What all the questions about one entity have in common."""
+
+    name: str
+    entity: str
+    in_words: str
+    groups: dict[str, str]
+    passage: str | None
+    images: tuple[str, ...]
+
+
 class Sampler:
     def __init__(
         self, suite: Suite, fact: Fact, selection: Selection, shown: Iterable[Field]
@@ -65,13 +77,13 @@ class Sampler:
         self._ring = self._make_ring(
             [*self.fields, *filter(None, unlisted), *self._groups.values()]
         )
-        self._names: dict[Subject, tuple[str, str, str]] = {}
+        self._shared: dict[Subject, _Shared] = {}
 
     def draw(self, ask: Callable[[Subject], Sequence[Question]]) -> Iterator[Question]:
         """The questions about the first entities, in the seeded order, that have any."""
         drawn, image = 0, self._fact.image
         for subject in self._ring:
-            if image and not (subject.raw[image.name] and str(subject.raw[image.name]).strip()):
+            if image and not _is_stored(subject.raw[image.name]):
                 continue
             questions = ask(subject)
             yield from questions
@@ -98,29 +110,20 @@ class Sampler:
 
     def finish(self, question: Question, subject: Subject, kind: str, variant: str) -> Question:
         """Adds what every question has, and takes out the keywords that its own text shows."""
-        suite, fact, raw = self._suite, self._fact, subject.raw
-        if subject not in self._names:
-            self._names[subject] = (
-                determinants_name(subject),
-                entity_name(subject),
-                self._in_words(subject),
-            )
-        name, entity, in_words = self._names[subject]
-        ending = f"{name}.{safe(variant)}" if variant else name
+        suite, fact = self._suite, self._fact
+        if subject not in self._shared:
+            self._shared[subject] = self._share(subject)
+        shared = self._shared[subject]
+        ending = f"{shared.name}.{safe(variant)}" if variant else shared.name
         text = "\n".join((question.question, *question.options))
-        passage, images = question.passage, question.images
-        if passage is None and self._passage and render(raw[self._passage.name]):
-            passage = str(raw[self._passage.name]).strip()
-        if fact.image:
-            images = (image_url(raw[fact.image.name], suite.path.parent, f"{fact.place}.image"),)
         return Question(
             id=f"{safe(suite.name)}/{safe(fact.name)}/{safe(kind)}/{ending}",
             database=suite.name,
             domain=suite.domain,
             fact=fact.name,
             kind=kind,
-            entity=entity,
-            subject=in_words,
+            entity=shared.entity,
+            subject=shared.in_words,
             variant=variant,
             question=question.question,
             options=question.options,
@@ -129,9 +132,23 @@ class Sampler:
             keywords=tuple([k for k in question.keywords if not is_shown(k.value, text)]),
             row=question.row or subject.row,
             traits=self._traits,
+            groups=shared.groups,
+            passage=question.passage or shared.passage,
+            images=question.images or shared.images,
+        )
+
+    def _share(self, subject: Subject) -> _Shared:
+        fact, raw = self._fact, subject.raw
+        passage = raw[self._passage.name] if self._passage else None
+        stored = [raw[fact.image.name]] if fact.image else []
+        folder, place = self._suite.path.parent, f"{fact.place}.image"
+        return _Shared(
+            name=determinants_name(subject),
+            entity=entity_name(subject),
+            in_words=self._in_words(subject),
             groups={name: render(raw[f.name], f.type) for name, f in self._groups.items()},
-            passage=passage,
-            images=images,
+            passage=str(passage).strip() if render(passage) else None,
+            images=tuple(image_url(each, folder, place) for each in stored),
         )
 
     def _in_words(self, subject: Subject) -> str:
@@ -154,6 +171,10 @@ class Sampler:
             )
         limit = sample and max(_SEARCHED_AT_LEAST, _SEARCHED_PER_SAMPLED * sample)
         return Ring(self._fact, found, self.fields, self.checked.reader, seed, limit)
+
+
+def _is_stored(image: object) -> bool:
+    return bool(image if isinstance(image, bytes) else render(image))
 
 
 def find_field(fact: Fact, name: str) -> Field | None:

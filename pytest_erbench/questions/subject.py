@@ -8,7 +8,7 @@ from typing import Any
 
 from pytest_erbench.data.entities import Entity
 from pytest_erbench.data.fact import Fact, Field
-from pytest_erbench.data.folding import digest, fold, render, words
+from pytest_erbench.data.folding import NUMERIC, digest, fold, render, words
 from pytest_erbench.data.presence import Presence
 from pytest_erbench.data.query import Reader
 from pytest_erbench.questions.question import Answer, Question
@@ -45,9 +45,13 @@ class Subject:
             question=template.fill(values),
             given=template.given(values),
             expected=expected,
-            keywords=tuple([self.keyword(each) for each in keywords if not each.is_surrogate]),
+            keywords=self.keywords(keywords),
             **more,
         )
+
+    def keywords(self, fields: Sequence[Field]) -> tuple[Keyword, ...]:
+        """For those of the fields that a reply could name."""
+        return tuple([self.keyword(f) for f in fields if f.name in self.row and not f.is_surrogate])
 
     def keyword(self, field: Field) -> Keyword:
         if field not in self._keywords:
@@ -169,6 +173,6 @@ def surely_differ(field: Field, one: Keyword, other: Keyword) -> bool:
         for spelling in (second.value, *second.aliases):
             if field.type.same(first, spelling):
                 return False
-    if field.type.name in ("number", "year"):
+    if field.type.name in NUMERIC:
         return True
     return words(one.value) not in words(other.value) and words(other.value) not in words(one.value)

@@ -92,6 +92,12 @@ def _year(value: str) -> str:
     return found[0]
 
 
+def _decade(value: str) -> str:
+    decade = f"{_year(value)[:-1]}0s"
+    # By itself, "the 1900s" can mean the century.
+    return f"first decade of the {decade}" if decade.endswith("00s") else decade
+
+
 def _century(value: str) -> str:
     number = (int(_year(value)) + 99) // 100
     ending = {1: "st", 2: "nd", 3: "rd"}.get(0 if number in (11, 12, 13) else number % 10, "th")
@@ -101,7 +107,7 @@ def _century(value: str) -> str:
 def pytest_erbench_filters() -> dict[str, Filter]:
     return {
         "year": _year,
-        "decade": lambda value: f"{_year(value)[:-1]}0s",
+        "decade": _decade,
         "century": _century,
         "initial": lambda value: value[:1].upper(),
         "lower": str.lower,

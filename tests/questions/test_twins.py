@@ -1,0 +1,55 @@
+import pytest
+
+from support.asking import BORN, DIRECTORS, MOVIES, TABLES, TITLE, ask, fact, word, write_suite
+
+COMPLETE = TABLES.replace('label = "title"', 'label = "title"\ncomplete = true')
+
+
+def twins(questions):
+    return [question for question in questions if "twin" in question.variant]
+
+
+def test_absence_from_an_incomplete_table_proves_nothing(tmp_path):
+    assert twins(ask(write_suite(tmp_path, TABLES + fact(TITLE)))) == []
+
+
+def test_a_complete_table_gets_questions_about_what_it_lacks(tmp_path):
+    found = twins(ask(write_suite(tmp_path, COMPLETE + fact(TITLE))))
+    assert {(q.kind, q.expected, q.keywords) for q in found} == {
+        ("binary", "no", ()),
+        ("negated", "yes", ()),
+        ("open", "none", ()),
+    }
+    # The star is not exclusive, so the director and the year alone must rule the movie out.
+    real = {(director, str(year)) for _, year, director, *_ in MOVIES}
+    assert not real & {(director, year) for director, _, year in (q.given for q in found)}
+
+
+def test_rows_that_are_left_out_or_have_blanks_still_exist(tmp_path):
+    rows = [("a", "b", "v"), ("Ash", "Red", "p"), ("Elm", "Blue", "q")]
+    rows += [("ash", "BLUE ", None), (None, "Red", "r")]
+    annotations = "tables.t.complete = true\n" + fact("t: a, b -> v")
+    found = twins(ask(write_suite(tmp_path, annotations, t=rows), "binary"))
+    assert found
+    assert not [q for q in found if q.given[1] == "Red" or q.given == ("Ash", "Blue")]
+
+
+@pytest.mark.parametrize("key", ["SKU-{n:04}", "{n}", "{word}", "{word} {other}"])
+def test_a_single_determinant_gets_an_invented_value(tmp_path, key):
+    keys = [key.format(n=n, word=word(n), other=word(-n)) for n in range(100, 300)]
+    rows = [("k", "v"), *((each, word(each + "!")) for each in keys)]
+    path = write_suite(tmp_path, "tables.t.complete = true\n" + fact("t: k -> v"), t=rows)
+    found = twins(ask(path, "binary", sample=40))
+    assert len(found) >= 36
+    assert not {question.given[0] for question in found} & set(keys)
+
+
+def test_a_chain_has_twins_in_any_table_and_never_in_the_true_decade(tmp_path):
+    directors = [*DIRECTORS[:3], ("Steven Spielberg", 1959), DIRECTORS[4]]
+    path = write_suite(tmp_path, TABLES + fact(BORN), movies=MOVIES, directors=directors)
+    for seed in range(5):
+        questions = ask(path, "binary", seed=seed)
+        assert 2 * len(twins(questions)) == len(questions) > 0
+        for question in questions:
+            is_true = f"{question.row['birth_year'][:3]}0s" in question.question
+            assert question.expected == ("yes" if is_true else "no")
