@@ -61,7 +61,8 @@ CLAIMS = [
     ("Titanic came out in 1999.", "contradicted"),
     ("It runs for 150 minutes.", "contradicted"),
     ("The genre is horror.", "contradicted"),
-    ("It also stars Kate Winslet.", "neutral"),
+    ("It stars Kate Winslet.", "neutral"),
+    ("It was also directed by Ridley Scott.", "neutral"),
     ("Jaws was directed by Steven Spielberg in 1975.", "neutral"),
     ("James Cameron loves diving.", "neutral"),
     ("Titanic did not lose money.", "neutral"),
@@ -106,7 +107,8 @@ def test_an_abstention_leaves_the_dimensions_unmeasured():
         ("Titanic (1997) won 11 awards in 1998.", 1),
         ("He was 1997 - 1954 = 43 then.", 1),
         ("It was not released in 1999.", None),
-        ("It is Titanic, from the 1990s.", None),
+        ("It is Titanic, from the 1990s.", 1),
+        ("Cameron was born in the 1960s.", 0),
     ],
 )
 def test_numbers_are_checked_within_their_tolerance(text, expected):

@@ -16,7 +16,7 @@ from pytest_erbench.values.base import Types
 from pytest_erbench.values.folding import Folded, Span
 from pytest_erbench.values.names import is_proper
 from pytest_erbench.values.number import StatedNumber
-from pytest_erbench.values.words import COMMON_WORDS, NAME_PARTICLES, NAMING_WORDS, word_set
+from pytest_erbench.values.words import COMMON_WORDS, MONTHS, NAME_PARTICLES, NAMING_WORDS, word_set
 
 Verdict = Literal["entailed", "contradicted", "neutral"]
 
@@ -50,7 +50,11 @@ class Reader:
 
     def places(self, cell: Cell, text: str) -> Iterator[tuple[int, int]]:
         matches = self.types[cell.keyword.type].find(cell.keyword, text)
-        return ((match.start, match.end) for match in matches)
+        yield from ((match.start, match.end) for match in matches)
+        if cell.keyword.type == "year" and cell.number is not None:
+            yield from (
+                found.span() for found in re.finditer(rf"\b{cell.number // 10}0['’]?s\b", text)
+            )
 
     def read(self, claim: str) -> Reading:
         return _Claim(claim, self).reading()
@@ -99,7 +103,8 @@ class _Claim:
         if denied:
             return "contradicted" if adds_nothing else "neutral"
         stated = any(not cell.cues.isdisjoint(self._stems) or cell.wanted for cell in self._named)
-        return "entailed" if adds_nothing or stated or len(self._named) > 1 else "neutral"
+        several = len(set(self._named.values())) > 1
+        return "entailed" if adds_nothing or stated or several else "neutral"
 
     def _holds(self) -> tuple[bool, ...]:
         return tuple(each.holds for each in self._sums)
@@ -122,7 +127,7 @@ class _Claim:
         """The runs of capitalised words that are no value of the row."""
         text, runs = self._text, list[Span]()
         for index, found in enumerate(self._stems):
-            if index in self._taken or not is_proper(text, index):
+            if index in self._taken or not is_proper(text, index) or text.words[index] in MONTHS:
                 continue
             cue = any(found in cell.cues for cell in self._reader.cells)
             if cue or (index == 0 and text.words[0].endswith(("ly", "ed", "ing"))):
@@ -135,6 +140,8 @@ class _Claim:
 
     def _column_of(self, name: Span) -> Cell | None:
         """The column that a foreign name is offered for."""
+        if "also" in self._text.words[max(name[0] - 3, 0) : name[0]]:  # adds, and replaces nothing
+            return None
         nameable = [cell for cell in self._open if not cell.is_figure]
         before, after = self._content(name[0] - 1, -1), self._content(name[1], 1)
         for cell in nameable:
@@ -199,9 +206,8 @@ class _Claim:
                 )
         for number in {each.start: each for each in self._document.numbers}.values():
             first, stop = self._text.span(number.start, number.end)
-            decade = self._text.word(stop - 1).endswith("0s")
             counted = self._text.word(first - 1) == "option" or self._text.word(first) == "one"
-            if self._taken.isdisjoint(range(first, stop)) and not decade and not counted:
+            if self._taken.isdisjoint(range(first, stop)) and not counted:
                 yield self._meant(
                     [c for c in self._open if _is_like(number, c, self._text)], number
                 )
@@ -224,11 +230,11 @@ def _is_like(number: StatedNumber, cell: Cell, text: Folded) -> bool:
     yearlike = bool(_YEAR.fullmatch(text.lower, number.start, number.end))
     if cell.keyword.type == "year":
         return yearlike or (before == "in" and _is_near(number, cell))
-    return not (yearlike and before in ("in", "since", "until"))
+    return not yearlike or (_is_near(number, cell) and before not in ("in", "since", "until"))
 
 
 def _is_near(number: StatedNumber | None, cell: Cell) -> bool:
     if number is None or cell.number is None:
         return True
     smaller, larger = sorted((abs(number.value), abs(cell.number)))
-    return larger <= max(smaller, 1) * _SAME_ORDER
+    return larger <= (smaller or 1) * _SAME_ORDER

@@ -146,6 +146,11 @@ def code(value: str, document: Document) -> Support:
         pattern = rf"(?<!\w)(?<!\w[-./]){regrouped}(?![-./]?\w)"
         if found := re.search(pattern, document.text, re.IGNORECASE):
             return Support(0.1, "the same code, grouped otherwise", found.span())
+    if "@" not in value and len(bare) > 2 and not value.isalpha():
+        parts = r"[-_ ]".join(map(re.escape, re.split(r"[-_ ]", value)))
+        # A host is in its URL and 2.1 in v2.1, but INV-1 is not in INV-1-B.
+        if found := re.search(rf"(?<![\w.-])v?{parts}(?![-.]?\w)", document.text, re.IGNORECASE):
+            return Support(0.2, "the same code, set otherwise", found.span())
     tokens = re.finditer(r"\w(?:\S*\w)?", document.text)
     return _altered(value.lower(), ((t[0].lower(), t.span()) for t in tokens), document, "code")
 

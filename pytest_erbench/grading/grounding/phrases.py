@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -34,8 +35,8 @@ def verbatim(value: str, document: Document) -> Support | None:
     """The same words in the same order, whatever their case, accents and punctuation."""
     text, keys = document.folded, fold(value).keys
     if not keys:  # all symbols
-        start = document.text.find(value)
-        return Support(0.0, "copied", (start, start + len(value))) if start >= 0 else None
+        found = re.search(r"\s+".join(map(re.escape, value.split())), document.text)
+        return Support(0.0, "copied", found.span()) if found else None
     for first, stop in (*text.find(keys), *_abbreviated(keys, text)):
         if not (_splits_number(text, first) or _splits_number(text, stop)):
             return Support(0.1, "the same words", document.words(first, stop))
