@@ -43,7 +43,7 @@ def custom_questions(
     chosen = _choose_fact(suite, fd, fact, where)
     sampler = Sampler(suite, chosen, selection, chosen.other_fields(True))
     notes = list(left_out_notes(sampler.checked))
-    if ask is None or (expected is None and kind not in ("open", "binary", "negated")):
+    asker: Callable[[Subject], Sequence[Question]]
     if ask is None or (expected is None and kind not in ("open", "binary", "negated")):
         asker = _by_kind(sampler, chosen, kinds[kind], filters, ask, expected)
     elif kind in ("multiple-choice", "two-choice"):
