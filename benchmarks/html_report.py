@@ -21,13 +21,11 @@ from pytest_erbench.scoring.assessment import assess
 
 QUESTIONS = 20_000
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-OPENED = "performance.getEntriesByType('navigation')[0].loadEventEnd"
 SEARCH = """text => {
-    const start = performance.now(), box = document.getElementById("search");
+    const box = document.getElementById("search");
     box.value = text;
     box.dispatchEvent(new Event("input", {bubbles: true}));
     document.body.offsetHeight;  // forces the layout
-    return performance.now() - start;
 }"""
 
 
@@ -46,10 +44,19 @@ def main(report: Path) -> None:
         path.write_bytes(content)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
         page = browser.new_page()
+        devtools = page.context.new_cdp_session(page)
+        devtools.send("Performance.enable")
+
+        def cpu_seconds() -> float:
+            metrics = devtools.send("Performance.getMetrics")["metrics"]
+            return next(each["value"] for each in metrics if each["name"] == "ThreadTime")
+
         page.goto(path.as_uri())
-        print(f"opened in {page.evaluate(OPENED):.0f} ms")
-        print(f"first search {page.evaluate(SEARCH, 'the'):.0f} ms")
-        print(f"next search {page.evaluate(SEARCH, 'the movie'):.0f} ms")
+        print(f"opened in {cpu_seconds():.2f} CPU s of the page's main thread")
+        for text in ("the", "the movie"):
+            start = cpu_seconds()
+            page.evaluate(SEARCH, text)
+            print(f"searched for {text!r} in {cpu_seconds() - start:.2f} CPU s")
 
 
 if __name__ == "__main__":
