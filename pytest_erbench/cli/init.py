@@ -70,7 +70,9 @@ def command(
     for fact, sample in starter.samples.items():
         click.echo(f"  {fact}: {sample}")
     if starter.samples:
-        click.echo(f"read it, edit it, then run: pytest --erbench-db {shlex.quote(str(database))}")
+        kinds = ["--erbench-kinds", "extraction"] if starter.only_documents else []
+        run = shlex.join(["pytest", "--erbench-db", str(database), *kinds])
+        click.echo(f"read it, edit it, then run: {run}")
     else:
         click.echo("add a fact to it: its comments show how")
 

@@ -23,7 +23,7 @@ MAX_CELL_BYTES = 16 * 10**6
 MAX_TABLES = 10_000
 # A query's share of CPU time grows with the file, so that honest work on a large one is not cut.
 QUERY_SECONDS = 5
-BYTES_PER_EXTRA_SECOND = 4 * 10**6
+BYTES_PER_EXTRA_SECOND = 2 * 10**6
 
 UNREADABLE = "\N{REPLACEMENT CHARACTER}"  # stands in a value for bytes that are not UTF-8
 

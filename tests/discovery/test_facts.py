@@ -42,6 +42,7 @@ def test_a_column_that_may_have_other_true_values_is_only_ever_affirmed(inferred
     found = inferred(**{table: rows})
     assert {(q.kind, q.expected) for q in found.questions} == {("binary", "yes"), ("negated", "no")}
     assert not any(q.keywords for q in found.questions)
+    assert "agreeing would score full marks" in found.notes
 
 
 def test_a_name_that_several_towns_may_bear_gets_no_open_question_alone(inferred):

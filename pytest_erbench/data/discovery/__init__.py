@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from pytest_erbench.data.database import guard
 from pytest_erbench.data.discovery import draft
-from pytest_erbench.data.discovery.dependencies import Proposal, propose
+from pytest_erbench.data.discovery.dependencies import YES_OR_NO, Proposal, propose
 from pytest_erbench.data.discovery.entities import Survey
 from pytest_erbench.data.schema import Schema, Table, read_schema
 from pytest_erbench.values.base import Types
@@ -70,6 +70,11 @@ def discover(db: Database, name: str, types: Types) -> Discovery:
     kept = _fair_share(proposals)
     facts = draft.draft_facts(kept, survey.entities)
     notes = list(_omissions(survey))
+    if kept and all(each.kinds == YES_OR_NO for each in kept):
+        notes.append(
+            "no column surely has just one true value, so every question states a truth and "
+            "agreeing would score full marks: if one has, take out its `exclusive = false`"
+        )
     if (found := sum(map(len, proposals))) > len(kept):
         notes.append(f"kept the best {len(kept)} of {found} facts")
     if len(tables) > MOST_TABLES:

@@ -16,6 +16,7 @@ from pytest_erbench.values.base import Types
 _LONGEST_VALUE = 80
 _ENOUGH_VALUES = 300
 _UNIQUE = 0.98
+_MOST_STRAY_WORDS = 10
 _MACHINE_TEXT = re.compile(
     r"""
       ^(?=.*\d)[\da-f-]{16,}$ | ^(?=.*\d)[\w+/=-]{24,}$     # hash, UUID, token
@@ -85,7 +86,7 @@ class Column:
 def read_column(name: str, values: Sequence[object], noun: Name, types: Types) -> Column | None:
     """The column of a table of `noun`s, or None if it has no place in a question."""
     words = Name.without_unit(name)
-    placeholders = find_placeholders(values)
+    placeholders = tuple(sorted({*find_placeholders(values), *_words_among_numbers(values)}))
     values = spread([value for value in values if value not in placeholders])
     if len(set(values)) < 2 or _is_unaskable(words, values, noun):
         return None
@@ -177,6 +178,12 @@ def mostly(values: Sequence[object], test: Callable[[str], object], share: float
     return sum(bool(test(str(value).strip())) for value in values) >= share * max(len(values), 1)
 
 
+def _words_among_numbers(values: Sequence[object]) -> set[str]:
+    """Such as "ancient" in a column of years. Many different ones make it a column of text."""
+    words = {each for each in values if isinstance(each, str) and not _is_float(each)}
+    return words if len(words) <= _MOST_STRAY_WORDS and mostly(spread(values), _is_float) else set()
+
+
 def _may_be_listed(words: Name) -> bool:
     """Several composers read well in a row, and so does "Paris, France"."""
     return words.is_a("makers") or words.is_a("places")
@@ -214,7 +221,7 @@ def _role(words: Name, kind: str, values: Sequence[object]) -> Role | None:
         is_known = words.is_a("makers") or words.is_a("places")
         is_opaque = is_serial or (not is_known and looks_like_identifiers(values))
         return None if is_opaque or words.is_a("volatile") else Role.TRAIT
-    if not mostly(values, _is_float):
+    if not mostly(values, _is_float, 1):
         return None  # "$1,200": there is no telling how far apart two of them are
     if words.is_a("places") or words.is_a("makers") or words.term.endswith("id"):
         return None  # a key to a table that we did not find
@@ -236,7 +243,7 @@ def _is_exclusive(role: Role, words: Name, values: Sequence[object], noun: Name)
 
 def _tolerance(values: Sequence[object]) -> float:
     """Half the spread of the middle values: nearer than that, another source may differ."""
-    numbers = [float(str(value)) for value in values if _is_float(str(value))]
+    numbers = [float(str(value)) for value in values]
     low, _, high = statistics.quantiles(numbers, n=4, method="inclusive")
     return float(f"{(high - low) / 2:.1g}")
 

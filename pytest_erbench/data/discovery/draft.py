@@ -124,20 +124,27 @@ def _conditions(proposal: Proposal, entities: Mapping[str, Entity]) -> Iterator[
             texts = ", ".join("'" + each.replace("'", "''") + "'" for each in column.placeholders)
             yield f"{quote(column.name)} {operator} ({texts})"
         if link := column.link:
-            beyond = [*entities[link.table].label, *([onward] if onward else [])]
+            target = entities[link.table]
+            beyond = [*_standing_alone(target), onward] if onward else target.label
             if inner := " or ".join(test for each in beyond for test in tests(each, None, "in")):
                 keys = ", ".join(map(quote, link.columns))
                 keys = f"({keys})" if link.columns[1:] else keys
                 rows = f"select {', '.join(map(quote, link.targets))} from {quote(link.table)}"
                 yield f"{keys} {operator} ({rows} where {inner})"
 
-    for column in proposal.determinants:
-        if proposal.determinants == (column,) and column.type == "title":
-            stock = listed_values(proposal.entity.sample.values(column.name), "stock_titles")
-            column = replace(column, placeholders=column.placeholders + stock)
+    is_alone = proposal.determinants == proposal.entity.label
+    for column in _standing_alone(proposal.entity) if is_alone else proposal.determinants:
         yield from tests(column, None, "not in")
     for column in proposal.dependents:
         yield from tests(column, proposal.onward, "not in")
+
+
+def _standing_alone(entity: Entity) -> Iterator[Column]:
+    """The label, with stock titles among its placeholders."""
+    for column in entity.label:
+        values = entity.sample.values(column.name) if column.type == "title" else ()
+        stock = listed_values(values, "stock_titles")
+        yield replace(column, placeholders=column.placeholders + stock)
 
 
 def _pairs(settings: Mapping[str, object]) -> Iterator[str]:

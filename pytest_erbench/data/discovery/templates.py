@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
-from pytest_erbench.data.discovery.columns import Column, place_size
+from pytest_erbench.data.discovery.columns import Column, Role, place_size
 from pytest_erbench.data.discovery.dependencies import Proposal
 from pytest_erbench.data.discovery.entities import Entity
 from pytest_erbench.data.discovery.phrasing import noun_of, phrase_of
@@ -92,11 +94,19 @@ def _subject(
 
 
 def _joined(phrases: Sequence[tuple[Column, str]]) -> str:
-    texts = [text for _, text in sorted(phrases, key=lambda each: place_size(each[0].words))]
-    clauses = [each for each in texts if each.startswith(("whose ", "who "))]
-    plain = " ".join(each for each in texts if each not in clauses)
-    plain = re.sub(r"(\bin \{[^{}]+\}) in (?=\{)", r"\1, ", plain)  # in Austin, Texas
-    return f"{plain} {' and '.join(clauses)}".strip()
+    texts = [text for _, text in sorted(phrases, key=lambda each: _position(each[0]))]
+    clauses = [text for text in texts if text.startswith(("whose ", "who "))]
+    plain = [text for text in texts if text not in clauses]
+    joined = " ".join(plain)
+    for small, large in pairwise(plain):
+        if small.startswith("in {") and large.startswith("in {"):
+            joined = joined.replace(f"{small} in ", f"{small}, ")  # in Austin, Texas
+    return f"{joined} {' and '.join(clauses)}".strip()
+
+
+def _position(column: Column) -> tuple[bool, float, bool]:
+    """The name; places from small to large; and last any other thing, lest a phrase cling to it."""
+    return column.role is not Role.LABEL, place_size(column.words) or math.inf, bool(column.link)
 
 
 def _field(entity: Entity, link: Column, end: Column) -> str:
