@@ -5,6 +5,7 @@
 
 The job is 2,000 questions, 64 at once, to a loopback server that takes 200 ms for each. Times are
 of the whole process, and the median of `--repeats` runs. Needs Linux and an idle machine.
+Use an environment with the package alone: sqlite-utils imports pandas wherever it finds it.
 For `--inspect`, make a virtual environment with `pip install inspect-ai openai`.
 """
 
@@ -152,6 +153,8 @@ def main():
     for name in options.parts or PARTS:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "pytest.ini").touch()  # or else a project above it would lend its own
+            with Server(right, 0) as server:
+                run_cold(Path(folder), server, 20)  # lets Python compile what it imports
             for line in PARTS[name](Path(folder), options):
                 print(f"{name}: {line}", flush=True)
 

@@ -10,6 +10,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+# Nothing of the caller's may point a client at a real server, or add to pytest's work.
+_UNSET = ("OPENAI_", "PYTEST_", "PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")
+
 
 @dataclass(frozen=True)
 class Measured:
@@ -23,8 +26,7 @@ class Measured:
 
 
 def measure(command, folder):
-    # Nothing of the caller's may point a client at a real server, or change pytest's work.
-    env = {k: v for k, v in os.environ.items() if not k.startswith(("OPENAI_", "PYTEST_"))}
+    env = {name: value for name, value in os.environ.items() if not name.startswith(_UNSET)}
     peaks, ended = {}, threading.Event()
     with tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()

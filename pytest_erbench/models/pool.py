@@ -138,6 +138,17 @@ class Pool:
     def ask(self, label: str, request: Request) -> Reply:
         return self.submit(label, request).result()
 
+    def may_recall(self, label: str) -> bool:
+        """Whether the cache may hold replies of this model that the run is allowed to read."""
+        member = self._members[label]
+        allowed = self._reuses(member) or (member.cached and self._settings.resume)
+        return bool(self._cache and allowed and self._cache.knows_model(member.spec))
+
+    def recall(self, label: str, request: Request) -> Reply | None:
+        """The cached reply, if there is one. The pool must be prepared."""
+        member = self._members[label]
+        return self._recall(member, member.key(request))
+
     def estimate(self, label: str, requests: Sequence[Request]) -> str:
         """What these requests would take. Nothing is called, loaded or downloaded."""
         member = self._members[label]

@@ -168,9 +168,9 @@ def _from_hub(name: str, progress: Progress) -> Path:
         commit = folder.name
         if "model_type" in read_json(folder / "config.json"):
             _check_architecture(name, folder)  # before gigabytes are fetched in vain
-            wanted, weights = _SMALL_FILES[1:], (_SINGLE, _INDEX)
+            wanted, weights = [*_SMALL_FILES], [_SINGLE, _INDEX]
         else:
-            wanted, weights = (*_SMALL_FILES[1:], *_VOCABULARIES), (_READY,)
+            wanted, weights = [*_SMALL_FILES, *_VOCABULARIES], [_READY]
         for file in wanted:
             fetch(file, commit)
         # The weights come last, so that having them means having everything.

@@ -83,7 +83,8 @@ def read_completion(body: object, max_tokens: int | None) -> Reply:
     choices = _field(body, "choices", list)
     choice = choices[0] if choices else None
     message, finish = _field(choice, "message", dict), _field(choice, "finish_reason", str)
-    if finish == "error" or _field(choice, "error", dict):
+    failure = _field(choice, "error", dict)  # as from OpenRouter, in the middle of a reply
+    if failure or finish == "error":
         raise Complaint(200, choice)
     if message is None and finish != "content_filter":
         raise Complaint(200, body)
