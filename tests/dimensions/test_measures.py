@@ -109,6 +109,7 @@ def test_an_abstention_leaves_the_dimensions_unmeasured():
         ("It was not released in 1999.", None),
         ("It is Titanic, from the 1990s.", 1),
         ("Cameron was born in the 1960s.", 0),
+        ("It is from the 1990s. It is a 1974 film.", 0.5),
     ],
 )
 def test_numbers_are_checked_within_their_tolerance(text, expected):
@@ -172,6 +173,11 @@ def test_confidence_comes_from_the_entropy_of_the_answer_token():
     assert spelled_twice["confidence"] == pytest.approx(1)
     unlikely = measured("Yes", tokens=(token("Yes", Yes=0.01, No=0.99),))
     assert unlikely["confidence"] == pytest.approx(0.01)
+
+
+def test_an_answer_that_is_only_implied_has_no_token_to_go_by():
+    found = measured("There is such a movie.", tokens=(token("There", There=0.5, It=0.5),))
+    assert found["confidence_from"] == "wording"
 
 
 def test_the_answer_token_of_an_option_is_its_number():

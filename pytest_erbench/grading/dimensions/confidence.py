@@ -49,7 +49,9 @@ def _answer_token(result: Result) -> Token | None:
     start = next((each.start for each in grade.evidence if each.about == "answer"), 0)
     # In "Option 2" the choice is made at the 2.
     answer = re.compile(rf"\b{re.escape(str(grade.answer))}\b", re.IGNORECASE)
-    found = answer.search(reply.text, start) or re.compile(r"\w").search(reply.text, start)
+    found = answer.search(reply.text, start)
+    if not found and result.question.form == "value":  # spelled otherwise than in the grade
+        found = re.compile(r"\w").search(reply.text, start)
     end = 0
     for token in reply.tokens:
         end += len(token.text)

@@ -12,7 +12,7 @@ from pytest_erbench.grading.dimensions.cells import Cell, cells
 from pytest_erbench.grading.grounding.document import Document
 from pytest_erbench.grading.grounding.words import stems
 from pytest_erbench.questions.question import Question
-from pytest_erbench.values.base import Types
+from pytest_erbench.values.base import Match, Types
 from pytest_erbench.values.folding import Folded, Span
 from pytest_erbench.values.names import is_proper
 from pytest_erbench.values.number import StatedNumber
@@ -45,16 +45,18 @@ class Reader:
 
     def __init__(self, question: Question, reply: str, types: Types) -> None:
         self.cells, self.types = cells(question), types
-        self.unsaid = [cell for cell in self.cells if not any(self.places(cell, reply))]
+        self.unsaid = [cell for cell in self.cells if not any(self._matches(cell, reply))]
         self.familiar = {*stems(question.text), *(cue for cell in self.cells for cue in cell.cues)}
 
     def places(self, cell: Cell, text: str) -> Iterator[tuple[int, int]]:
-        matches = self.types[cell.keyword.type].find(cell.keyword, text)
-        yield from ((match.start, match.end) for match in matches)
+        """Where a text gives the value, or the decade of a year."""
+        yield from ((match.start, match.end) for match in self._matches(cell, text))
         if cell.keyword.type == "year" and cell.number is not None:
-            yield from (
-                found.span() for found in re.finditer(rf"\b{cell.number // 10}0['’]?s\b", text)
-            )
+            decade = rf"\b{cell.number // 10}0['’]?s\b"
+            yield from (found.span() for found in re.finditer(decade, text))
+
+    def _matches(self, cell: Cell, text: str) -> Iterator[Match]:
+        return self.types[cell.keyword.type].find(cell.keyword, text)
 
     def read(self, claim: str) -> Reading:
         return _Claim(claim, self).reading()
