@@ -61,8 +61,10 @@ def regraded(run: Run, types: Types, place: str) -> Run:
 def _regraded(result: Result, types: Types, by_logprobs: bool) -> Result:
     from pytest_erbench.grading.grader import grade
 
-    if result.reply.error:
+    fields = result.grade.fields or {}
+    # A semantic comparison took an embedder, which is not at hand.
+    if result.reply.error or any(each.get("method") == "semantic" for each in fields.values()):
         return result
     new = grade(result.question, result.reply, types, by_logprobs=by_logprobs)
-    # Field scores may have come from a judge, which is not at hand. The outcome needs none.
-    return replace(result, grade=replace(new, fields=result.grade.fields or new.fields))
+    # Nor is the judge that may have scored the fields, but the outcome needs none.
+    return replace(result, grade=replace(new, fields=fields or new.fields))

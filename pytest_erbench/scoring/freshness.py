@@ -29,5 +29,5 @@ def check_fresh(run: Run, gate: Gate, label: str) -> Iterator[Check]:
                 name,
                 "inconclusive",
                 f"{count(replies, 'reply', 'replies')} came from the cache, and the model has no "
-                "revision, so they may be an older one's. Ask it again, or accept them with --reuse",
+                "revision, so they may be out of date. Ask it again, or accept them with --reuse",
             )
