@@ -28,6 +28,22 @@ def test_a_description_that_other_things_may_fit_gives_no_open_question(inferred
     assert {q.kind for q in questions if q.fact == "movie-title"} == {"binary", "negated"}
 
 
+def test_a_description_that_fits_one_row_only_because_the_table_is_short_is_not_used(inferred):
+    songs = [
+        ("title", "artist", "album", "year"),
+        ("Polly", "Nirvana", "Nevermind", 1991),
+        ("Mustapha", "Queen", "Jazz", 1978),
+    ]
+    found = inferred(songs=songs)
+    assert found.fds
+    assert not any(fd.endswith("-> title") for fd in found.fds)
+
+
+def test_rows_with_no_name_are_known_by_a_standard_code(inferred):
+    rows = [("iata", "country"), ("OSL", "Norway"), ("BGO", "Norway"), ("LIM", "Peru")]
+    assert "the country of the airport with the IATA code LIM? Peru" in inferred(airports=rows).text
+
+
 def test_a_standard_code_is_asked_both_ways(inferred):
     text = inferred(elements=ELEMENTS).text
     assert "element with the symbol Na?" in text
@@ -43,6 +59,11 @@ def test_a_column_that_may_have_other_true_values_is_only_ever_affirmed(inferred
     assert {(q.kind, q.expected) for q in found.questions} == {("binary", "yes"), ("negated", "no")}
     assert not any(q.keywords for q in found.questions)
     assert "agreeing would score full marks" in found.notes
+
+
+def test_a_year_of_something_that_can_happen_twice_is_only_ever_affirmed(inferred):
+    rows = [("name", "award_year"), ("Marie Curie", 1903), ("Linus Pauling", 1954)]
+    assert inferred(laureates=rows).kinds("1903") == {"binary", "negated"}
 
 
 def test_a_name_that_several_towns_may_bear_gets_no_open_question_alone(inferred):
@@ -112,8 +133,14 @@ def test_names_become_words(inferred, spelling):
 
 @pytest.mark.parametrize(
     ("plural", "noun"),
-    [("Cities", "city"), ("movies", "movie"), ("units_of_measure", "unit of measure")]
-    + [("statuses", "status"), ("species", "species"), ("IATACodes", "IATA code")],
+    [
+        ("Cities", "city"),
+        ("movies", "movie"),
+        ("units_of_measure", "unit of measure"),
+        ("statuses", "status"),
+        ("species", "species"),
+        ("IATACodes", "IATA code"),
+    ],
 )
 def test_a_table_is_spoken_of_in_the_singular(plural, noun):
     assert str(Name.of(plural).singular()) == noun

@@ -128,6 +128,18 @@ def is_single_valued(words: Name, noun: Name) -> bool:
     return is_listed and not spans and not lies_within(plain, noun)
 
 
+def occasion(words: Name) -> str:
+    """What a time or place is the time or place of: "birth", for BirthDate."""
+    return words.without(terms("times") | (terms("places") - {"birthplace"})).term
+
+
+def event_of(words: Name) -> str | None:
+    """As a participle, if it is one of those that happen to a thing once: born, for BirthDate."""
+    events: dict[str, list[str]] = section("events")
+    found = occasion(words)
+    return next((event for event, nouns in events.items() if found in (event, *nouns)), None)
+
+
 def lies_within(part: Name, whole: Name) -> bool:
     return 0 < place_size(part) < place_size(whole)
 
@@ -234,6 +246,9 @@ def _role(words: Name, kind: str, values: Sequence[object]) -> Role | None:
 def _is_exclusive(role: Role, words: Name, values: Sequence[object], noun: Name) -> bool:
     if role is Role.CODE:
         return words.mentions("standard_codes")  # "the code of France" is FR, FRA and +33
+    if role is Role.TIME:  # a player has one year of birth, but many years and World Cups
+        is_own = not occasion(words.without(noun.words)) and not noun.is_a("people")
+        return is_own or event_of(words) is not None
     if role is Role.ORDINAL:
         return not noun.is_a("people")  # players change their numbers
     if role is Role.TRAIT:

@@ -21,7 +21,7 @@ _HOLDS = 0.95  # of the rows; the groups that break a dependency are left out wh
 _IDENTIFIES = 0.99
 _NEARLY_HOLDS = 0.8
 _FILLED = 0.3
-_SPECIFIC = 5  # a director and a year pick out a film; a country and a year pick out nothing
+_SPECIFIC = 5  # a club, a country and a shirt number pick out a player
 _MOST_CLUES = 6
 _MOST_CANDIDATES = 12
 _MOST_DEPENDENTS = 4
@@ -119,11 +119,7 @@ def _naming(entity: Entity, asked: Column) -> tuple[Column, ...] | None:
         return None
     clues = [c for c in _clues(entity) if c != asked and not _spells_out(entity, c, asked)]
     if not entity.label:
-        keys = (each for each in _subsets(clues, MOST_DETERMINANTS) if _is_key(entity, each))
-        is_pairing = asked.link and len(entity.columns) == 2 and clues and clues[0].link
-        if is_pairing and entity.noun.head == asked.words.head:
-            return (clues[0],) if _holds(entity, clues, asked, _NEARLY_HOLDS) else None
-        return next(keys, None)
+        return _key(entity, clues, asked)
     extras = list(_subsets(clues, MOST_DETERMINANTS - len(entity.label)))
     options = [(), *extras]
     if _has_namesakes(entity):
@@ -135,6 +131,16 @@ def _naming(entity: Entity, asked: Column) -> tuple[Column, ...] | None:
             if _holds(entity, (*entity.label, *extra), asked, share):
                 return (*entity.label, *extra)
     return None
+
+
+def _key(entity: Entity, clues: Sequence[Column], asked: Column) -> tuple[Column, ...] | None:
+    """Rows with no name are known by a key: the airport EWR, the World Cup of 1930."""
+    is_pairing = len(entity.columns) == 2 and all(each.link for each in entity.columns)
+    if is_pairing and clues and entity.noun.head == asked.words.head:  # such as book_authors
+        return tuple(clues) if _holds(entity, clues, asked, _NEARLY_HOLDS) else None
+    codes = [(each,) for each in _askable(entity) if each.role is Role.CODE and each.exclusive]
+    options = (*codes, *_subsets(clues, MOST_DETERMINANTS))
+    return next((each for each in options if asked not in each and _is_key(entity, each)), None)
 
 
 def _tells_apart(entity: Entity, clue: Column, asked: Column) -> bool:
@@ -151,8 +157,10 @@ def _by_code(entity: Entity, columns: Sequence[Column]) -> Iterator[Proposal]:
     codes = [each for each in columns if each.role is Role.CODE]
     for code in sorted(codes, key=lambda each: not each.exclusive):
         if len(entity.label) == 1 and _holds(entity, [code], entity.label[0], _HOLDS):
-            kinds = (*YES_OR_NO, "open") if code.exclusive else YES_OR_NO
-            yield Proposal(entity, (code,), entity.label, kinds)
+            kinds: tuple[str, ...] = ("open",) if code.exclusive else ("claim", "two-choice")
+            if code.words.mentions("postal"):
+                kinds = ()  # other countries use the same ones
+            yield Proposal(entity, (code,), entity.label, (*YES_OR_NO, *kinds))
             return
 
 
@@ -160,17 +168,22 @@ def _by_description(entity: Entity) -> Iterator[Proposal]:
     """Is there a film by this director from this year? Never `open`: there may be two."""
     if len(entity.label) != 1:
         return
-    descriptions = [
-        clues
-        for clues in _subsets(_clues(entity), MOST_DETERMINANTS)
-        if sum(each.specificity for each in clues) >= _SPECIFIC
-        # Two dates fit one person in any table, and remind nobody of them.
-        and any(each.role is not Role.TIME and each.specificity > 1 for each in clues)
-    ]
+    subsets = _subsets(_clues(entity), MOST_DETERMINANTS)
+    descriptions = [clues for clues in subsets if _is_specific(entity, clues)]
     for share, clues in product((_IDENTIFIES, _HOLDS), descriptions):
         if _holds(entity, clues, entity.label[0], share):
             yield Proposal(entity, clues, entity.label, YES_OR_NO)
             return
+
+
+def _is_specific(entity: Entity, clues: Sequence[Column]) -> bool:
+    """Whether hardly a second thing in the world fits. A short table can't show that."""
+    roles = {each.role for each in clues}
+    if Role.ORDINAL in roles:
+        return sum(each.specificity for each in clues) >= _SPECIFIC
+    makers = [each for each in clues if each.words.is_a("makers")]
+    is_signed = any(each.exclusive for each in makers) or len(makers) > 1
+    return is_signed and Role.TIME in roles and entity.noun.is_a("one_a_year")
 
 
 def _with_confirmation(
@@ -226,9 +239,11 @@ def _holds(entity: Entity, determinants: Sequence[Column], dependent: Column, sh
 
 
 def _is_key(entity: Entity, columns: Sequence[Column]) -> bool:
-    """Rows with no name are known by their key, if it is one by design: the World Cup of 1930."""
+    """By design, and not by the chance that makes any varied column unique."""
     names = names_of(columns)
-    is_designed = any(each.role is Role.LINK or each.type == "year" for each in columns)
+    is_designed = any(
+        each.role in (Role.LINK, Role.CODE) or each.type == "year" for each in columns
+    )
     return is_designed and entity.sample.filled(names) == 1 and entity.sample.holds(names, None, 1)
 
 

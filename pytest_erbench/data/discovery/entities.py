@@ -105,7 +105,7 @@ class Survey:
         values = sample.values(name)
         if parts > 1:
             kind = "person"
-        elif noun.is_a("works"):
+        elif noun.is_a("works") or Name.of(name).head == "title":
             kind = "title"
         else:
             kind = infer_type(noun.head, spread(values), self._types).name

@@ -18,6 +18,7 @@ from pytest_erbench.data.discovery.words import Name, terms
 _DATE_LIKE = re.compile(r"\b\d\d?\b.*\b\d{4}$")
 _FILLED = 0.5
 _VARIED = 0.5
+_DISTINCT = 0.9
 _SERIES = 10  # a first column with this many values names the subjects of a yearly series
 
 
@@ -54,6 +55,8 @@ def find_label(columns: Sequence[str], noun: Name, sample: Sample) -> tuple[str,
         )
     if first and last:
         return (first[0], last[0])
+    if noun.mentions("codes"):  # in a table of zip codes, the code is the name
+        return tuple(column for column in columns if Name.of(column).term == noun.term)[:1]
     return _leading_text(columns, names, sample)
 
 
@@ -70,6 +73,7 @@ def _leading_text(
     columns: Sequence[str], names: dict[str, Name], sample: Sample
 ) -> tuple[str, ...]:
     """People put the subject of a spreadsheet on the left."""
+    is_dated = any(Name.of(column).head in ("year", "date") for column in columns)
     for position, column in enumerate(columns):
         words = Name.without_unit(column)
         if words.head == "year" and sample.variety(column) == 1:
@@ -90,8 +94,11 @@ def _leading_text(
             continue
         if not _are_words(spread(sample.values(column))):
             continue
-        is_series = position <= 1 and len(set(sample.values(column))) >= _SERIES
-        if sample.variety(column) >= _VARIED or (is_series and words.is_a("places")):
+        is_series = is_dated and position <= 1 and len(set(sample.values(column))) >= _SERIES
+        is_trait = words.is_a("places") or words.is_a("makers")
+        if sample.variety(column) >= (_DISTINCT if is_trait else _VARIED) or (
+            is_series and words.is_a("places")
+        ):
             return (column,)
         if position > 2:
             break

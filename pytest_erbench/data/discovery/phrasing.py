@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from pytest_erbench.data.discovery.columns import Column, Role, lies_within, place_size
+from pytest_erbench.data.discovery.columns import (
+    Column,
+    Role,
+    event_of,
+    lies_within,
+    occasion,
+    place_size,
+)
 from pytest_erbench.data.discovery.entities import Entity
 from pytest_erbench.data.discovery.words import Name, section, terms
-
-_TIME_WORDS = ("year", "yr", "date", "on", "in", "of", "first")
 
 
 def noun_of(column: Column, entity: Entity) -> str:
@@ -43,7 +48,8 @@ def _phrase(column: Column, entity: Entity) -> str:
     if event := _event(column, entity):
         return plain if event in terms("intransitive") else f"{event} {preposition} {{}}"
     if column.role is Role.TIME and noun in ("year", "date"):
-        return f"{preposition} {{}}"
+        is_series = not entity.label or entity.sample.variety(entity.label[-1].name) < 0.5
+        return f"{preposition if is_series else 'from'} {{}}"
     if column.role is Role.CODE or noun.endswith("number"):
         return f"with the {noun} {{}}"
     phrases = section("phrases") | (section("people_phrases") if entity.noun.is_a("people") else {})
@@ -57,14 +63,11 @@ def _phrase(column: Column, entity: Entity) -> str:
 
 
 def _event(column: Column, entity: Entity) -> str | None:
-    """What happened at the time or place that the column holds: born, for BirthDate."""
     if column.role is not Role.TIME and not column.is_place:
         return None
-    rest = column.words.without((*_TIME_WORDS, *terms("places") - {"birthplace"})).term
-    if not rest and column.role is Role.TIME and entity.noun.is_a("works"):
+    if column.role is Role.TIME and entity.noun.is_a("works") and not occasion(column.words):
         return "published" if entity.noun.is_a("books") else "released"
-    events: dict[str, list[str]] = section("events")
-    return next((event for event, nouns in events.items() if rest in (event, *nouns)), None)
+    return event_of(column.words)
 
 
 def _aspect(column: Column) -> str:

@@ -78,7 +78,9 @@ def _subject(
 ) -> tuple[Entity, list[tuple[Column, str]]]:
     """What the question is about, and the phrases that say which one."""
     entity, (first, *others) = proposal.entity, proposal.determinants
-    if first.link and not others:  # a row of film_category speaks of its film
+    if (
+        first.link and not others and proposal.dependents[0].link
+    ):  # a row of film_category speaks of its film
         target = entities[first.link.table]
         return target, [
             (target.label[-1], _filled(phrase_of(target.label[-1], target), first.name))
@@ -122,4 +124,5 @@ def _pronoun(column: Column) -> str:
 
 
 def _indefinite(noun: str) -> str:
-    return f"{'an' if re.match('[aeio]|u(?![nst][aeiou])', noun.lower()) else 'a'} {noun}"
+    begins_with_vowel = re.match(r"[AEFHILMNORSX][A-Z]|[aeio]|u(?![nst][aeiou])", noun)
+    return f"{'an' if begins_with_vowel else 'a'} {noun}"

@@ -18,6 +18,7 @@ else:
 _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(r"[^\W_]+")
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]")
+_CONSONANTS = re.compile(r"[b-df-hj-np-tv-xz]{3,4}")
 _LONGEST_TERM = 3  # in words
 _LONGEST_NAME = 200  # in characters; the rest says nothing more
 
@@ -104,4 +105,9 @@ class Name:
 
     def __str__(self) -> str:
         whole = section("nouns").get(self.term)
-        return str(whole or " ".join(section("spellings").get(word, word) for word in self.words))
+        return str(whole or " ".join(map(_spelled, self.words)))
+
+
+def _spelled(word: str) -> str:
+    is_acronym = _CONSONANTS.fullmatch(word) and word not in terms("units")
+    return str(section("spellings").get(word, word.upper() if is_acronym else word))
