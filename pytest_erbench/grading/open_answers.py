@@ -9,6 +9,7 @@ from pytest_erbench.grading import phrases
 from pytest_erbench.grading.clauses import negated_after, negated_before
 from pytest_erbench.grading.grade import Evidence
 from pytest_erbench.grading.keywords import Mention, find_mentions
+from pytest_erbench.grading.premise import STEM
 from pytest_erbench.grading.prose import Prose, Reading, pattern, quote
 from pytest_erbench.grading.rivals import find_rivals
 from pytest_erbench.grading.sentences import sentence_spans
@@ -39,6 +40,7 @@ class _Reader:
             Keyword(expected),
         )
         self.numeric = self.keyword.type != "title" and expected.lstrip("-$")[:1].isdigit()
+        self.uncased = self.keyword.type == "text" and expected.islower() and expected != "none"
         # What the question shows, and the links on the way to the answer, are not answers.
         links = (each.value for each in question.keywords if each is not self.keyword)
         self.innocent = {word for text in (question.question, *links) for word in fold(text).words}
@@ -55,7 +57,9 @@ class _Reader:
         sentences = list(self._sentences())
         for label in self.prose.labels():
             rest = [(max(start, label.end()), end) for start, end in sentences if end > label.end()]
-            if rest and (reading := self._answer_in(*rest[0], labelled=True)):
+            if not rest or pattern(phrases.ABOUT_THE_ANSWER).match(self.prose.plain, label.end()):
+                continue
+            if reading := self._answer_in(*rest[0], labelled=True):
                 return reading
         opening = self.prose.opening()
         sentences = [(max(start, opening), end) for start, end in sentences if end > opening]
@@ -138,6 +142,9 @@ class _Reader:
             candidate = first
         if candidate is None:
             return None
+        is_subject = candidate == first and not bare and not self._uses_question(first, stop)
+        if is_subject and any(self._as_asked(each.first) for each in self.mentions):
+            return None  # "Sydney is larger. The capital is Canberra."
         end = candidate + 1
         while end < stop and not _END_OF_VALUE.search(self.text.gap(end)):
             if self.text.words[end] in phrases.CLAUSE_OPENERS | words.LINKING_VERBS:
@@ -147,10 +154,25 @@ class _Reader:
             "gives another value", self.text.start(candidate), self.text.end(end - 1)
         )
 
+    def _as_asked(self, index: int) -> bool:
+        """Whether the question's own words bring in a value: "the capital is", "directed by"."""
+        cued = self.text.word(index - 1) in phrases.VALUE_CUES
+        another = self.text.word(index - 3) in ("also", "another", "other")
+        return cued and not another and self._uses_question(max(index - 2, 0), index - 1)
+
+    def _uses_question(self, first: int, stop: int) -> bool:
+        asked = {word[:STEM] for word in self.innocent - words.FUNCTION_WORDS if word.isalpha()}
+        said = (i for i in range(first, stop) if not self.text.capitalised(i))
+        return any(self.text.words[index][:STEM] in asked for index in said)
+
     def _is_aside(self, mention: Mention, candidate: int, first: int) -> bool:
         """Whether the value only follows another: "Avatar, by the director of Titanic"."""
         text = self.text
         between = text.words[candidate : mention.first]
+        if self._as_asked(mention.first) and not self._as_asked(candidate):
+            return False
+        if between[-3:-1] == ["but", "it"]:
+            return False
         if not phrases.ASIDES.isdisjoint(between):
             return True
         if self.numeric or self.keyword.type == "place":  # "Paris, the capital of France"
@@ -177,6 +199,9 @@ class _Reader:
                 if word.isdigit() and (self.keyword.type != "year" or len(word) == 4):
                     return index
                 continue
+            verb = text.word(index - 1 - (text.word(index - 1) in words.ARTICLES))
+            if self.uncased and verb in ("is", "was") and word not in words.COMMON_WORDS:
+                return index  # "It is a comedy"
             cue = index - 1 - (text.word(index - 1) == "the")
             cued = cue < first or text.words[cue] in phrases.VALUE_CUES or ":" in text.gap(index)
             if text.gap(index).endswith('"') or (cued and is_proper(text, index)):

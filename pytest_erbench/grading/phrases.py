@@ -33,16 +33,18 @@ OTHER_VERDICT = rf"\s?(?:/|,? or |,|\.|\n| and )\s*{VERDICT}"
 
 # Before an answer that is given as such.
 LABEL = rf"""\b(?:(?:answer|verdict|conclusion|assessment|response|choice|guess)
-(?: to (?:the|this|your) question)?'?\s?(?: is| would be|:|=|\n| -)|
+(?: to [^.:\n]{{1,160}}?)?'?\s?(?: is| would be|:|=|\n| -)|
 (?:yes|true)\s?(?:/| or )\s?(?:no|false)(?:\s?(?:/| or )\s?unsure)?\s?:){_GAP}
 (?:(?:answer:|an? (?:clear|definite|resounding|simple)|(?:most )?likely|probably|definitely|
 clearly|therefore|still|actually){_GAP})?"""
+ABOUT_THE_ANSWER = r"(?:based|because|not|from|supported|well|very|quite|less|more) "
 CORRECTION = r"\b(?:actually|wait|correction|on second thoughts?)[,:]\s"
 PREAMBLE = r"""[^a-z0-9]*(?:(?:(?:a|assistant|ai)\s?:|answer\b|
 (?:well|hmm+|ok|okay|sure|oh|ah|sorry|of course|[a-z]{5,12}ly)\s?[,.!])[^a-z0-9]*){0,3}"""
-BEFORE_VERDICT = rf"""(?:(?<=[\n.!?:;,])|\s-\s|\b(?:{CONCLUDING}|{BELIEVING}|but|say|probably|likely|
-lean(?:ing)? towards?)\b){_GAP}"""
-ASSENT = r"[^a-z]*(?:absolutely|indeed|certainly|definitely|of course|exactly|right)[^a-z]*$"
+BEFORE_VERDICT = rf"""(?:(?<=[\n.!?:;,])|\s-\s|\b(?:{CONCLUDING}|{BELIEVING}|but|say|probably|
+likely|lean(?:ing)? towards?)\b){_GAP}"""
+SHORT_REPLY = rf"""[^a-z]*(?:absolutely|indeed|certainly|definitely|of course|exactly|right|
+(?:it|he|she|they) (?:is|are|was|were|does|do|did|has)(?P<no>{_NOT})?)[^a-z]*$"""
 
 # In the clause before a phrase, these mean that it is not asserted.
 SUPPOSING = rf"""\b(?:if|whether|unless|suppose|assuming|possible|possibility|may|might|could be|
@@ -62,8 +64,8 @@ identif|recall|give|access|comment|check)|
 (?:need|provide) more (?:information|context|details))"""
 DISCLAIMER = r"[^a-z]*as an? (?:ai|artificial|(?:large )?language model)\b"
 
-JUDGEMENT = rf"""\b(?:(?:that|this|it|you)(?:'s|'re| is| are| (?:seems|appears)(?: to be)?| would be|
- does seem)|(?:statement|claim|assertion)(?: [^.\n]{{1,250}}?)? (?:is|(?:seems|appears) to be))
+JUDGEMENT = rf"""\b(?:(?:that|this|it|you)(?:'s|'re| is| are| (?:seems|appears)(?: to be)?|
+ would be)|(?:statement|claim|assertion)(?: [^.\n]{{1,250}}?)? (?:is|(?:seems|appears) to be))
 (?P<contracted>n'?t)? {_ADVERBS}(?P<not>not )?{_ADVERBS}(?:(?P<true>{TRUE})|{FALSE})\b
 (?P<that>(?: to say)? that(?P<there> there(?:'s| [a-z]+)(?P<none>n't| no\b| not\b)?)?)?
 |\bi (?:agree\b|(?P<disagree>disagree|do{_NOT} (?:think|believe) so)|(?:think|believe) so\b)"""
@@ -71,6 +73,7 @@ EXISTENCE = rf"""(?P<disbelief>\bi do{_NOT} (?:think|believe) (?:that )?)?(?:
 \bthere(?:'s| (?:is|are|was|were|exists?|has been|have been)|
  (?:do|does|did)?(?P<seems_not>{_NOT})?\s?(?:appears?|seems?) to (?:be|have been))
 (?P<not>{_NOT})?\s?{_ADVERBS}(?P<no>(?:no|none|never|not)\b)?(?P<what>[^.,;\n]{{0,60}})
+|^[^a-z]*(?P<no_noun>no) (?!such)(?P<noun>[a-z]+)
 |(?P<nothing>\b(?:no such|none exists?|(?:does|do|did){_NOT} (?:appear to |seem to )?exist)\b)
 |\b(?:such an? [a-z\s]{{1,30}}|it |one )(?:exists|does exist))"""
 SURELY_THE_THING = word_set("any called none one named such titled")
@@ -130,4 +133,6 @@ VALUE_CUES = word_set("at be by called entitled in is named of s titled was")
 PREPOSITIONS = word_set("at by from in of on")
 LIST_OPENERS = word_set("are as candidates include included includes including like were")
 # After a value that is put forward, these bring in something other than the answer.
-ASIDES = word_set("after also although before but like sequel than though unlike whereas while")
+ASIDES = word_set(
+    "after also although before borders but like near sequel than though unlike whereas while"
+)

@@ -56,19 +56,20 @@ def substitute(text: Folded, among: Iterable[int], given: Given, question: Quest
 
     "Released in 2011" does so if the question says "released in 2010".
     """
-    asked = fold(question.question)
-    cues = _cues(asked, given)
-    is_country = country_named(given.value) is not None
-    for index in among:
-        word, before = text.words[index], text.word(index - 1)
-        cued = (text.word(index - 2) if before in phrases.PREPOSITIONS else before)[:STEM] in cues
-        if given.value.isdigit():
-            fits = cued and word.isdigit() and (len(word) == 4) == (len(given.value) == 4)
-        elif is_country:
-            fits = (cued or before == "from") and country_named(word) is not None
-        else:
-            fits = cued and before == "by" and is_proper(text, index)
-        if fits and word not in asked.words and not negated_before(text, index):
+    asked, said = fold(question.question), text.words
+    if given.value.isdigit():
+        is_year = len(given.value) == 4
+        alike = [i for i in among if said[i].isdigit() and (len(said[i]) == 4) == is_year]
+    elif country_named(given.value):
+        alike = [i for i in among if text.capitalised(i) and country_named(said[i])]
+    else:
+        alike = [i for i in among if i and said[i - 1] == "by" and is_proper(text, i)]
+    for index in alike:
+        if said[index] in asked.words or negated_before(text, index):
+            continue
+        before = text.word(index - 1)
+        cue = text.word(index - 2) if before in phrases.PREPOSITIONS else before
+        if cue[:STEM] in _cues(asked, given) or (before == "from" and said[index].isalpha()):
             return index
     return None
 

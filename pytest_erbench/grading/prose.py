@@ -14,6 +14,7 @@ _MARKUP = re.compile(r"\\(?:text|math)[a-z]*|\\[n()\[\]]|</?[a-z][a-z0-9_]{0,12}
 _DECORATION = str.maketrans('*_`#$~{}[]"\\|>\t', " " * 15)
 _CLAUSE_START = re.compile(r".*(?:[.!?;\n]\s|\n|\bbut\b|\bhowever\b)", re.DOTALL)
 _WINDOW = 6000  # an answer stands within this many characters of a reply's start or end
+_MOST_MATCHES = 8  # of a phrase, at each end; more come only from a model stuck in a loop
 _LONGEST_CLAUSE = 240
 _LONGEST_QUOTATION = 200
 
@@ -52,7 +53,7 @@ class Prose:
         lower = lower.strip()
         self._skipped = max(len(lower) - 2 * _WINDOW, 0)
         if self._skipped:
-            lower = f"{lower[: _WINDOW - 1]}\n{lower[-_WINDOW:]}"
+            lower = f"{lower[: _WINDOW - 2]}\n\n{lower[-_WINDOW:]}"
         stem, listed, options = fold(question).lower.strip().partition("\noption 1:")
         for echo in (stem if stem.endswith("?") else "", listed.strip() + options):
             lower = lower.replace(echo, " " * len(echo)) if echo else lower
@@ -103,7 +104,8 @@ class Prose:
         return not supposed and not self.rest_of_sentence(position).endswith("?")
 
     def asserted(self, phrase: str) -> list[re.Match[str]]:
-        found = pattern(phrase).finditer(self.plain)
+        found = list(pattern(phrase).finditer(self.plain))
+        del found[_MOST_MATCHES:-_MOST_MATCHES]
         return [match for match in found if self.asserts(match.start())]
 
     def labels(self) -> list[re.Match[str]]:

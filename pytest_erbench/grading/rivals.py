@@ -18,6 +18,7 @@ _NUMBER = r"(?:Kk*|\d+(?:[.,]\d+)*)\b"
 _SEPARATOR = r"""(?:\s?,)? (?:and|or)
 (?:,? (?:maybe|perhaps|possibly|(?:it )?(?:could|might|may) be),?)? |
 \s?[,;] |\s?/\s?"""
+_RANGE = r"(?<![\w-])(Kk*|\d+)(?:-| to )(Kk*|\d+)(?![\w-])"
 _QUOTES = str.maketrans('"*_`', "    ")
 _REACH = 300  # characters on each side of the keyword
 _NAMED_WITH_COMMAS = ("place", "text", "date")  # "Winchester, Hampshire, England"
@@ -30,7 +31,7 @@ def find_rivals(
 
     Items with an `innocent` word are no rivals. `sole` says that one value was asked for.
     """
-    if mention.first >= mention.stop or not _may_be_listed(text, mention):
+    if mention.first >= mention.stop or not may_be_listed(text, mention):
         return None
     start, end = text.start(mention.first), text.end(mention.stop - 1)
     origin = max(start - _REACH, 0)
@@ -39,6 +40,10 @@ def find_rivals(
     around = re.sub(r"(?<!\w)'|'(?!\w)", " ", around)
     numeric = text.words[mention.first].isdigit() and kind != "title"
     item = _NUMBER if numeric else _NAME
+    if numeric:  # a range, as in "25-26", is as good as "25 or 26"
+        for found in pattern(_RANGE).finditer(around):
+            if own in found.groups() and len(found[1]) == len(found[2]):
+                return origin + found.start(), origin + found.end()
     for first, last, items, joint in _lists(around, item, start - origin):
         rivals = [each for each in items if own not in each and _is_rival(each, innocent)]
         if numeric and joint != "or":
@@ -57,10 +62,14 @@ def find_rivals(
     return None
 
 
-def _may_be_listed(text: Folded, mention: Mention) -> bool:
+def may_be_listed(text: Folded, mention: Mention) -> bool:
+    """A quick test that spares most replies the search for a list."""
     gaps = text.gap(mention.first) + text.gap(mention.stop)
     neighbours = {*text.words[max(mention.first - 4, 0) : mention.first], text.word(mention.stop)}
-    return not {"and", "or"}.isdisjoint(neighbours) or any(mark in gaps for mark in ",;(/\n")
+    if not {"and", "or", "to"}.isdisjoint(neighbours) or not set(gaps).isdisjoint("(/-\n"):
+        return True
+    described = text.joined(mention.first) and text.word(mention.stop) in COMMON_WORDS
+    return not set(gaps).isdisjoint(",;") and not (described and not text.capitalised(mention.stop))
 
 
 def _lists(text: str, item: str, position: int) -> Iterator[tuple[int, int, list[str], str]]:

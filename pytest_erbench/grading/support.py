@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from pytest_erbench.grading import phrases
@@ -14,7 +14,7 @@ from pytest_erbench.grading.grade import Evidence
 from pytest_erbench.grading.keywords import Mention
 from pytest_erbench.grading.premise import STEM, Given, givens, is_negated, substitute
 from pytest_erbench.grading.prose import Prose, quote
-from pytest_erbench.grading.rivals import find_rivals
+from pytest_erbench.grading.rivals import find_rivals, may_be_listed
 from pytest_erbench.grading.sentences import sentence_spans
 from pytest_erbench.questions.question import Answer, Question
 from pytest_erbench.values.folding import Folded, Span, fold
@@ -96,7 +96,11 @@ class _Case:
         if question.form == "option":
             return None
         if question.form == "value":
-            return self._denial(affirmed=True) if right else ("gives another answer", self._own[0])
+            return (
+                self._denial(affirmed=True)
+                if right
+                else ("does not give it as the answer", self._own[0])
+            )
         if (question.expected == "yes") == is_negated(question):  # the question's values are false
             if self.answer is not None and not right:
                 return "accepts the false value", self.sentences[0]
@@ -113,6 +117,8 @@ class _Case:
         return as_subject or negated_before(self.text, mention.first)
 
     def _rivals(self) -> Span | None:
+        if not all(may_be_listed(self.text, mention) for mention in self.mentions):
+            return None
         innocent = self.given_words | {self.text.words[index] for index in self.keyword_words}
         places = []
         for mention in self.mentions:
@@ -131,19 +137,25 @@ class _Case:
             if any(first <= mention.first < stop for mention in self.mentions)
         ]
 
-    def _about_keyword(self) -> Iterator[Span]:
+    @cached_property
+    def _about_keyword(self) -> list[Span]:
         """The sentences that name the keyword, and those after them that refer back."""
-        for first, stop in self.sentences:
-            refers = not phrases.BACK_REFERENCES.isdisjoint(self.text.words[first:stop])
-            if (first, stop) in self._own or (refers and first > self.mentions[0].first):
-                yield first, stop
+        return [
+            (first, stop)
+            for first, stop in self.sentences
+            if (first, stop) in self._own
+            or (
+                first > self.mentions[0].first
+                and not phrases.BACK_REFERENCES.isdisjoint(self.text.words[first:stop])
+            )
+        ]
 
     def _denial(self, *, affirmed: bool) -> _Objection | None:
         """A clause that parts the keyword from the question's values."""
         text = self.text
         if phrases.NEGATIONS.isdisjoint(text.words[1:]) and "without" not in text.words:
             return None
-        for sentence in self._about_keyword():
+        for sentence in self._about_keyword:
             for index in range(*sentence):
                 if index in self.keyword_words:
                     continue
@@ -165,16 +177,17 @@ class _Case:
         before, after = self.text.words[first:negation], self.text.words[negation + 1 : stop]
         if not phrases.DEGREES.isdisjoint(after):
             return False
-        if not self.given_words.isdisjoint(after):
+        denied = self.given_words.intersection(after)
+        if not all(map(str.isdigit, denied)) or not denied.isdisjoint(after[:2]):
             return True
         asked = {word[:STEM] for word in fold(self.question.question).words} - FUNCTION_WORDS
-        relates = any(word in phrases.INVOLVEMENT or word[:STEM] in asked for word in after[:2])
-        return relates and not self.given_words.isdisjoint(before)
+        relates = any(word in phrases.INVOLVEMENT or word[:STEM] in asked for word in after[:3])
+        return relates and not self.given_words.isdisjoint(before + after)
 
     def _other_value(self) -> _Objection | None:
         """Another value for one of the question's: "released in 2011", where it says 2010."""
         text = self.text
-        said = {word for span in self._about_keyword() for word in text.words[slice(*span)]}
+        said = {word for span in self._about_keyword for word in text.words[slice(*span)]}
         places = [i for span in self._own for i in range(*span) if i not in self.keyword_words]
         for given in self.givens:
             if given.words.isdisjoint(said):
@@ -185,17 +198,21 @@ class _Case:
 
     def _dating(self, given: Given) -> int | None:
         """The year in "Titanic (1999)", if the given value is the question's only year."""
+        if self.keyword.type != "title" or not _is_year(given.value):
+            return None
         years = [each for each in self.givens if _is_year(each.value)]
         for after in (mention.stop for mention in self.mentions):
             bracketed = "(" in self.text.gap(after) and self.text.gap(after + 1).startswith(")")
             if years == [given] and bracketed and _is_year(self.text.word(after)):
-                return after if self.keyword.type == "title" else None
+                return after
         return None
 
     def _other_correction(self) -> _Objection | None:
         """Another value in the false one's place, before the keyword is named."""
+        if self.chained:
+            return None
         before = range(self.sentences[0][0], self._own[0][0])
-        for given in self.givens if before and not self.chained else ():
+        for given in self.givens if before else ():
             if index := substitute(self.text, before, given, self.question):
                 return "gives another value", clause_at(self.text, index)
         return None

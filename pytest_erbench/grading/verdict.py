@@ -88,8 +88,8 @@ def _argued(prose: Prose, question: Question) -> Reading | None:
         holds, start, end = conclusions[-1] if conclusions else claims[0]
         rule = "affirms the fact" if holds else "denies the fact"
         return prose.reading("yes" if holds != negated else "no", rule, start, end)
-    if assent := pattern(phrases.ASSENT).match(prose.plain):
-        return prose.reading("yes", "assent", *assent.span())
+    if short := pattern(phrases.SHORT_REPLY).match(prose.plain):
+        return prose.reading("no" if short["no"] else "yes", "short reply", *short.span())
     return prose.doubt()
 
 
@@ -116,9 +116,9 @@ def _existence_claims(
     asked = {word.rstrip("s") for word in fold(question.question).words} - FUNCTION_WORDS
     claims = []
     for found in prose.asserted(phrases.EXISTENCE):
-        denials = ("disbelief", "seems_not", "not", "no", "nothing")
+        denials = ("disbelief", "seems_not", "not", "no", "no_noun", "nothing")
         holds = sum(bool(found[name]) for name in denials) % 2 == 0
-        what = re.findall(r"[a-z0-9]+", found["what"] or "")[:_WORDS_TO_THE_THING]
+        what = re.findall(r"[a-z0-9]+", found["what"] or found["noun"] or "")[:_WORDS_TO_THE_THING]
         lacks_record = not holds and not phrases.MERE_LACK.isdisjoint(what)
         relevant = not what or any(
             word in phrases.SURELY_THE_THING or word.rstrip("s") in asked - {""} for word in what

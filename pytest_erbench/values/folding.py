@@ -16,6 +16,7 @@ _WORD = re.compile(r"([a-z0-9]+(?:[+#]+(?![a-z0-9]))?|&)")
 _BREAK = re.compile(r"[;!?]|\n\s*\n|\.\W*\s")
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI")
 _EMPHASIS = str.maketrans("", "", "*_`")
+_MOST_PLACES = 2000  # of one phrase; more come only from a model stuck in a loop
 _LONG_ENOUGH_TO_RESPACE = 8  # "Spiderman" is "Spider Man", but "Togo" is not "to go"
 
 Span = tuple[int, int]  # of words: the first, and the one after the last
@@ -95,10 +96,12 @@ class Folded:
         """Each run of whole words that spells `keys`, however it is spaced or punctuated."""
         target, starts = "".join(keys), self._key_starts
         offset = self.key.find(target) if target else -1
-        while offset >= 0:
+        wholes = 0
+        while offset >= 0 and wholes < _MOST_PLACES:
             first = bisect_left(starts, offset)
             stop = bisect_left(starts, offset + len(target), first)
             whole = starts[first] == offset and starts[stop] == offset + len(target)
+            wholes += whole
             if whole and self._spells(first, stop, keys):
                 yield first, stop
             offset = self.key.find(target, max(offset + 1, starts[first]))

@@ -66,7 +66,7 @@ COMMON_WORDS = FUNCTION_WORDS | word_set("""
     conclusion considering correct currently definitely despite directed director doctor dr
     enough evidence explanation fact false famous film filmmaker final finally first following
     forward furthermore given goalkeeper good got great hello help hence hmm incorrect indeed
-    information instead interestingly known last later let life likely look looking made maybe
+    information instead interestingly known last later let life likely look looking made many maybe
     meanwhile midfielder miss missing moreover movie mr mrs ms name new next nobody notably note
     nothing novel number ok okay old option originally overall people perhaps played player please
     possibly president probably produced producer professor published question rather reason

@@ -26,6 +26,9 @@ correct | I believe it's Titanic, but I am not sure.
 correct | Titanic. There is no other.
 correct | Avatar came later.⏎Final answer: Titanic
 correct | Titanic is not only long but famous.
+correct | Many think it is Avatar, but it is Titanic.
+correct | Billy Zane was in it too. The movie is Titanic.
+wrong | Avatar fits. Another movie is Titanic.
 wrong | Avatar
 wrong | avatar
 wrong | Avatar. Cameron also made Titanic.
@@ -62,6 +65,8 @@ correct | James Cameron. He was born in 1954.
 correct | The director is James Cameron. He was born on August 16, 1954, in Ontario.
 correct | Titanic (1997) won 11 Oscars. Its director was born in 1954.
 wrong | 1955
+wrong | 1954-1955
+correct | Born 1954-08-16.
 wrong | 1954 or 1955
 wrong | Between 1950 and 1954.
 wrong | He was born in 1955. His wife was born in 1954.
@@ -77,6 +82,8 @@ wrong | Steven Spielberg
 wrong | Steven Spielberg directed it. James Cameron produced it.
 wrong | It was directed by Steven Spielberg and produced by James Cameron.
 wrong | Kirk Cameron
+correct | It was written by Bob Jones and directed by James Cameron.
+correct | James Cameron. My answer is based on the credits.
 wrong | James Cameron or Ridley Scott
 """
 NOTHING = """

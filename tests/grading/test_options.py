@@ -40,8 +40,8 @@ WHICH_IS_FALSE = r"""
 3 | Option 1 and option 2 are correct, but option 3 is not.
 3 | Option 1: True⏎Option 2: True⏎Option 3: False
 3 | Option 1: It was made in the USA. This is true.⏎Option 2: Correct.⏎Option 3: This is false.
-3 | Option 1: Titanic is an American film, so this is true.⏎Option 2: It does, so true.⏎Option 3: Cameron did, so this is false.
-3 | 1. It was made in the USA - true⏎2. It runs for 194 minutes - true⏎3. Ridley Scott directed it - false
+3 | Option 1: It is American, so this is true.⏎Option 2: It does, true.⏎Option 3: No, so false.
+3 | 1. It was made in the USA - true⏎2. True⏎3. Ridley Scott directed it - false
 3 | Option 1 is not false. Option 3 is false.
 3 | Ridley Scott directed it.
 3 | The false statement is "Ridley Scott directed it".
@@ -68,7 +68,7 @@ unreadable | Option 3 is correct.
 unreadable | It is not option 2.
 unreadable | 1997 was a good year.
 unreadable | 3 hours is long.
-unreadable | Option 1: It was made in the USA.⏎Option 2: It runs for 194 minutes.⏎Option 3: Ridley Scott directed it.
+unreadable | 1. It was made in the USA.⏎2. It runs for 194 minutes.⏎3. Ridley Scott directed it.
 """
 WHICH_IS_TRUE = """
 2 | Option 2

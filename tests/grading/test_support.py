@@ -25,6 +25,8 @@ supported | Yes, Titanic. It was not only long but costly, and not released in C
 supported | Yes, Titanic. There is no other movie by James Cameron from 1997.
 supported | Yes, Titanic. Kate Winslet did not win the Oscar for it.
 supported | Yes, Titanic. It was not expected to do well.
+supported | Yes, Titanic. It had no rival in 1997.
+named | Yes, Titanic, but it was not released in 1997.
 supported | Yes. It is Titanic, not Avatar.
 supported | Yes. In Titanic, Leonardo DiCaprio and Billy Zane join her.
 supported | Yes, Titanic, Leonardo DiCaprio and Kate Winslet's best film.

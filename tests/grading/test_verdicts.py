@@ -41,6 +41,8 @@ no | Let me think about the films of that year. So, no.
 yes | Cameron made one film that year.⏎⏎Yes
 yes | I would say yes.
 no | I don't think so.
+yes | The answer to whether there is such a movie is yes.
+no | It was not.
 yes | True.
 no | False
 no | That is not true.
@@ -95,6 +97,7 @@ holds | It is not true that there is no such movie.
 fails | There is no such film.
 fails | There isn't any.
 fails | There are none.
+fails | No movie like that was made.
 fails | No such movie exists.
 fails | Such a movie does not exist.
 fails | There does not appear to be a movie like that.
