@@ -55,6 +55,7 @@ def build_fact(name: str, noted: FactAnnotation, catalogue: Catalogue, place: st
         image=optional("image", noted.image),
         field=chain.field,
         other_fields=chain.other_fields,
+        linked_fields=chain.linked_fields,
     )
 
 
@@ -128,6 +129,18 @@ class _Chain:
                 stop.table.columns if everything else self._catalogue.annotated(stop.table)
             )
         ]
+
+    def linked_fields(self) -> list[Field]:
+        catalogue, first, fields = self._catalogue, self.stops[0], []
+        for column in first.table.columns:
+            key = self._key(first.table, column, [column])
+            if key is None or any(stop.route == (key,) for stop in self.stops):
+                continue
+            target = catalogue.schema.tables[key.table]
+            stop = _Stop(target, (key,), self._at(first, column))
+            names = [n for n in catalogue.annotated(target) if n != catalogue.topic(target).label]
+            fields += [self._make(stop, name, 0, [name], shadowed=True) for name in names]
+        return fields
 
     def _at(self, stop: _Stop, column: str) -> Field:
         if (stop.route, column) not in self._fields:

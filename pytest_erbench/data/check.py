@@ -186,8 +186,11 @@ class CheckedFact:
 
 
 def _hashable(column: Sequence[Any], plainly: ColumnFolder) -> Sequence[Any]:
-    """Numbers are slow to write out, and need not be: only -1 shares its hash, with -2."""
-    if set(map(type, column)) <= {int, float} and -1 not in column:
+    """Dependents with blanks as "". A column with none needs no folding to be told apart."""
+    types = set(map(type, column))
+    if types <= {int, float} and -1 not in column:  # -1 has the hash of -2
+        return column
+    if types == {str} and "".join(column).isascii() and all(map(str.strip, column)):
         return column
     return plainly(column)
 

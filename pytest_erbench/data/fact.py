@@ -70,6 +70,8 @@ class Fact:
     field: Callable[[str, str], Field]
     # The chain's other columns: all of them, or the annotated ones.
     other_fields: Callable[[bool], list[Field]]
+    # The annotated columns of the rows that its table points at, off the chain.
+    linked_fields: Callable[[], list[Field]]
 
     @property
     def dependents(self) -> tuple[Field, ...]:

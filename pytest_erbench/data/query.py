@@ -22,7 +22,7 @@ Row = tuple[Any, ...]  # the rowid, whether `where` holds, whether a key dangles
 FIRST_CELL = 3
 
 _QUOTED = re.compile(r"""'[^']*'|(?<!")"([^"`]+)"(?!")""")
-_ROWS_PER_CHUNK = 500
+_ROWS_PER_CHUNK = 200  # few enough that a chunk is freed before it wakes the garbage collector
 _ROWIDS_PER_QUERY = 50_000
 
 

@@ -33,6 +33,7 @@ class Selection:
     group_by: Sequence[str] = ()
     passage: str | None = None  # the column that holds it
     side: Literal["test", "train"] = "test"  # of a suite with a holdout
+    linked_rows: bool = False  # whether a question's row also holds the rows that it points at
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -59,6 +60,7 @@ class Sampler:
         self._known_as = parse_template(wording.known_as(fact), fact, {}, fact.place)
         unlisted = (fact.document, fact.image, fact.distractor, self._passage)
         listed = [field for field in fact.other_fields(False) if field not in unlisted]
+        listed += fact.linked_fields() if selection.linked_rows else []
         self.fields = list(
             dict.fromkeys(
                 [*fact.determinants, *fact.dependents, *shown, *self._known_as.fields, *listed]

@@ -82,9 +82,15 @@ class Subject:
             self._false[field] = self._find_false(field) if field.name in self.row else None
         return self._false[field]
 
-    def gives_away(self, field: Field) -> bool:
-        """Whether the determinants spell the value out, as "Leeds United" does its city."""
-        return is_shown(self.row[field.name], self._determinants)
+    def _hints_at(self, own: str, other: str) -> bool:
+        """Whether the determinants favour one of two values, as "Leeds United" does a city."""
+        if is_shown(own, self._determinants):
+            return True
+        return self._clues & _long_words(own) != self._clues & _long_words(other)
+
+    @cached_property
+    def _clues(self) -> set[str]:
+        return _long_words(self._determinants)
 
     @cached_property
     def _determinants(self) -> str:
@@ -100,7 +106,7 @@ class Subject:
         shorter, longer = sorted((len(true), len(false)))
         if true == false or longer > 2 * shorter + 12:
             return None
-        if self.gives_away(field) or other.gives_away(field):
+        if self._hints_at(true, false) or other._hints_at(false, true):
             return None
         return false if surely_differ(field, self.keyword(field), other.keyword(field)) else None
 
@@ -159,6 +165,10 @@ class Ring:
                 return False
             self._subjects.append(Subject(entity, self, len(self._subjects)))
         return True
+
+
+def _long_words(text: str) -> set[str]:
+    return {word for word in words(text).split() if len(word) > 3 and word.isalpha()}
 
 
 def is_shown(value: str, text: str) -> bool:

@@ -34,7 +34,7 @@ def described(fact: Fact) -> str:
     others = _qualifiers([field for field in fact.determinants if field is not label])
     if label is None:
         return others
-    name = _phrase(label, _value(label)) or f"{_verb_of_naming(label)} {_name(label)}"
+    name = _phrase(label, _value(label)) or f"{_introduction(label)} {_name(label)}"
     return f"{name} {others}".rstrip()
 
 
@@ -171,7 +171,9 @@ def _name(label: Field) -> str:
     return f'"{slot(label)}"' if label.type.name in ("title", "text") else slot(label)
 
 
-def _verb_of_naming(label: Field) -> str:
+def _introduction(label: Field) -> str:
+    if label.type.name in ("code", *_QUANTITIES):
+        return f"with the {literal(label.noun)}"
     return "named" if label.type.name == "person" else "called"
 
 

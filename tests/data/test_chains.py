@@ -108,3 +108,11 @@ def test_an_entity_has_one_name_in_all_its_facts(tmp_path):
     assert {question.fact for question in questions} == {"f", "g"}
     assert len({(question.entity, question.subject) for question in questions}) == 4
     assert about(questions, "Jaws")[0].subject == 'the movie "Jaws" (1975)'
+
+
+def test_a_row_can_hold_the_rows_that_it_points_at(tmp_path):
+    annotations = TABLES + fact("movies: title -> year")
+    path = write_suite(tmp_path, annotations, movies=MOVIES, directors=DIRECTORS[:2])
+    rows = {q.row["title"]: q.row for q in ask(path, "binary", linked_rows=True)}
+    assert rows["Titanic"]["director.birth_year"] == "1954"
+    assert "director.birth_year" not in rows["Jaws"]

@@ -107,6 +107,12 @@ def test_a_value_that_the_question_shows_is_no_keyword_and_no_answer(tmp_path):
     assert [keywords(question) for question in about(questions, "IS")] == [["IS"], ["IS"]]
 
 
+def test_a_word_shared_with_the_determinants_rules_a_false_value_out(tmp_path):
+    rows = [("album", "artist"), ("Bach: Cantatas", "Johann Sebastian Bach"), ("Load", "Metallica")]
+    questions = ask(write_suite(tmp_path, fact("t: album -> artist"), t=rows))
+    assert {question.kind for question in questions} == {"binary", "negated", "open"}
+
+
 def test_a_column_that_is_not_exclusive_is_never_false_nor_open(tmp_path):
     path = write_suite(tmp_path, TABLES + fact("movies: title -> star"))
     assert {question.kind for question in ask(path)} == {"binary", "negated"}
