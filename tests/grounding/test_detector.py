@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pydantic
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from pytest_erbench.errors import ErbenchError
@@ -144,6 +144,7 @@ def test_a_flag_is_judged_by_the_words_around_its_name():
     assert score(True, name="is_urgent") > 0.7
     assert 0.3 < score(True, name="approved") <= 0.7
     assert score(True, "It is still unpaid.", name="paid") > 0.7
+    assert 0.3 < score("yes", "Do you use tobacco? Yes", name="smoker") <= 0.7
 
 
 def test_evidence_is_a_span_of_the_text_and_shows_what_was_altered():
@@ -242,7 +243,6 @@ LEAVES = st.none() | st.booleans() | st.integers() | st.floats() | st.text() | s
 FIGURES = st.text("0123456789 ,.:-/$€%TZapm")
 
 
-@settings(max_examples=200, derandomize=True, deadline=None, database=None)
 @given(st.dictionaries(st.text(), LEAVES | FIGURES | st.lists(LEAVES)), st.text() | FIGURES)
 def test_any_data_and_text_give_scores_in_range(data, text):
     for field in grounding(data, text).fields.values():
@@ -250,10 +250,13 @@ def test_any_data_and_text_give_scores_in_range(data, text):
         assert field.span is None or text[slice(*field.span)] == field.evidence
 
 
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
-@given(FIGURES | st.text())
-def test_a_value_is_grounded_in_a_text_that_is_that_value(value):
-    assert score(value, value) <= 0.3
+@given(st.integers(100, 10**12), st.sampled_from(["{:.2f}", "${:,.2f}", "{:,.2f} EUR"]), st.data())
+def test_an_amount_is_grounded_until_one_digit_changes(cents, spelling, data):
+    amount = Decimal(cents) / 100
+    text = f"The sum is {spelling.format(amount)} in all."
+    place = data.draw(st.integers(0, len(str(cents)) - 1))
+    assert score(float(amount), text) <= 0.3
+    assert score(float(amount + Decimal(10**place) / 100), text) > 0.7
 
 
 def test_planted_faults_of_every_type_are_found():

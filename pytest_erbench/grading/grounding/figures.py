@@ -138,6 +138,8 @@ def _clock(found: re.Match[str]) -> tuple[int, int, int]:
 
 
 def code(value: str, document: Document) -> Support:
+    if found := re.search(rf"(?<!\S){re.escape(value)}(?!\S)", document.text):
+        return Support(0.0, "copied", found.span())
     for match in Code().find(Keyword(value), document.text):
         return Support(0.1, "the same code", (match.start, match.end))
     bare = re.sub(r"[\W_]", "", value)

@@ -36,7 +36,15 @@ def support(
     text = written(value)
     if (truth := phrases.as_flag(value)) is not None and (kind is None or kind.name == "text"):
         found = phrases.flag(field, truth, document)
-        return _best([found, _text(field, text, document, kind)]) if text == "NO" else found
+        if text == "NO":  # Norway
+            return _best([found, _text(field, text, document, kind)])
+        if (
+            found.span is None
+            and isinstance(value, str)
+            and (said := phrases.verbatim(text, document))
+        ):
+            return replace(said, score=0.5, reason=f"the word is there, but not beside {field!r}")
+        return found
     found = _figure(value, text, document, kind) or _text(field, text, document, kind)
     if found.score > GROUNDED and " " in text and re.search(r"\d", text):  # "AB 1234", "AB1234"
         found = _best([found, figures.code(text, document)])
@@ -75,7 +83,7 @@ def _moment(text: str, document: Document) -> Support | None:
 def _amount(value: object, text: str, document: Document, kind: ValueType | None) -> Support | None:
     """For a value that is one number, perhaps with a currency, or with a unit if typed so."""
     bare = Document(_ANY_CURRENCY.sub("", text).strip(" %"))
-    if not bare.numbers or len({each.start for each in bare.numbers}) > 1:
+    if not bare.numbers or len({each.start for each in Document(text).numbers}) > 1:
         return None
     whole_text = [n for n in bare.numbers if n.end - n.start == len(bare.folded.lower)]
     if kind is not None and kind.name in ("number", "year"):
