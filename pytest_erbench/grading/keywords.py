@@ -27,13 +27,13 @@ def find_mentions(
 ) -> list[Mention]:
     if keyword.type not in types:
         raise unknown("value type", keyword.type, types)
-    reply, asked = fold(text), fold(question)
+    reply = fold(text)
     mentions: dict[int, Mention] = {}
     for match in islice(types[keyword.type].find(keyword, text), _MOST_MATCHES):
         first, stop = reply.span(reply.from_source(match.start), reply.from_source(match.end))
         mention = Mention(match, first, stop)
         if first >= stop or not (
-            _is_label(mention, reply) or _echoes(mention, reply, asked, given)
+            _is_label(mention, reply) or _echoes(mention, reply, fold(question), given)
         ):
             mentions.setdefault(first, mention)
     return [mentions[first] for first in sorted(mentions)]

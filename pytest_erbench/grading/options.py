@@ -13,7 +13,7 @@ from pytest_erbench.grading.grade import Evidence
 from pytest_erbench.grading.prose import Prose, Reading, pattern
 from pytest_erbench.models.reply import Token
 from pytest_erbench.questions.question import Question
-from pytest_erbench.values.folding import fold
+from pytest_erbench.values.folding import lower_ascii
 from pytest_erbench.values.words import FUNCTION_WORDS, NUMBER_WORDS, ORDINALS
 
 _LISTED = r"(?m)^[^a-z0-9\n]{0,8}(?P<mark>\d|[a-h])[.):](?!\d| option)(?P<ordinal>)"
@@ -30,7 +30,7 @@ def read_option(prose: Prose, question: Question) -> Reading | None:
     listed = [
         number
         for number, text in enumerate(question.options, 1)
-        if pattern(phrases.NONE).match(fold(text).lower)
+        if pattern(phrases.NONE).match(lower_ascii(text))
     ]
     if listed and reading.answer in ("none", listed[0]):
         return Reading(listed[0] if question.expected == listed[0] else "none", reading.evidence)
@@ -59,9 +59,10 @@ class _Reader:
     def __init__(self, prose: Prose, question: Question) -> None:
         self.prose = prose
         self.plain = prose.plain
-        self.options = [_words(fold(text).lower) for text in question.options]
-        stem = fold(question.question)
-        asks_for_false = pattern(phrases.ASKS_FOR_FALSE).search(stem.cased)  # not "Wrong Turn"
+        self.options = [_words(lower_ascii(text)) for text in question.options]
+        asks_for_false = pattern(phrases.ASKS_FOR_FALSE).search(
+            question.question
+        )  # not "Wrong Turn"
         self.wants_true = asks_for_false is None
 
     def read(self) -> Reading | None:

@@ -33,7 +33,8 @@ OTHER_VERDICT = rf"\s?(?:/|,? or |,|\.|\n| and )\s*{VERDICT}"
 
 # Before an answer that is given as such.
 LABEL = rf"""\b(?:(?:answer|verdict|conclusion|assessment|response|choice|guess)
-(?: to [^.:\n]{{1,160}}?)?'?\s?(?: is| would be|:|=|\n| -)|
+(?: to (?:the|this|your) question| to [^.:\n]{{1,160}}?(?= is (?:yes|no)[.,]))?
+'?\s?(?: is| would be|:|=|\n| -)|
 (?:yes|true)\s?(?:/| or )\s?(?:no|false)(?:\s?(?:/| or )\s?unsure)?\s?:){_GAP}
 (?:(?:answer:|an? (?:clear|definite|resounding|simple)|(?:most )?likely|probably|definitely|
 clearly|therefore|still|actually){_GAP})?"""
@@ -127,7 +128,7 @@ LIMITERS = word_set("""
 # Nor does it beside one of these, in a reply that has affirmed the fact.
 DEGREES = word_set("always central famous known lead leading main major primary sole well widely")
 BACK_REFERENCES = word_set("he her him his it she that them these they this those")
-INVOLVEMENT = word_set("appear cast feature in involved member part star")
+INVOLVEMENT = word_set("appear cast feature involved member part star")
 AUXILIARIES = word_set("are did didn does doesn had has hasn have is isn was wasn were")
 VALUE_CUES = word_set("at be by called entitled in is named of s titled was")
 PREPOSITIONS = word_set("at by from in of on")

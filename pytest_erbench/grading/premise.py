@@ -41,10 +41,9 @@ def is_negated(question: Question) -> bool:
     """Whether "yes" denies the fact, as it does after "Is it true that there is no …?"."""
     if question.kind == "negated":
         return True
-    stem = fold(question.question)
-    if not pattern(phrases.NEGATED_QUESTION).search(stem.lower):
+    if not pattern(phrases.NEGATED_QUESTION).search(question.question.lower()):
         return False
-    text = stem.cased
+    text = fold(question.question).cased
     for value in question.given:  # a title may hold a "no" of its own
         if " " in value:
             text = text.replace(fold(value).cased, "")

@@ -8,7 +8,7 @@ from functools import cache
 
 from pytest_erbench.grading import phrases
 from pytest_erbench.grading.grade import Evidence
-from pytest_erbench.values.folding import Span, fold
+from pytest_erbench.values.folding import Span, fold, lower_ascii
 
 _MARKUP = re.compile(r"\\(?:text|math)[a-z]*|\\[n()\[\]]|</?[a-z][a-z0-9_]{0,12}\s?/?>")
 _DECORATION = str.maketrans('*_`#$~{}[]"\\|>\t', " " * 15)
@@ -54,7 +54,7 @@ class Prose:
         self._skipped = max(len(lower) - 2 * _WINDOW, 0)
         if self._skipped:
             lower = f"{lower[: _WINDOW - 2]}\n\n{lower[-_WINDOW:]}"
-        stem, listed, options = fold(question).lower.strip().partition("\noption 1:")
+        stem, listed, options = lower_ascii(question).strip().partition("\noption 1:")
         for echo in (stem if stem.endswith("?") else "", listed.strip() + options):
             lower = lower.replace(echo, " " * len(echo)) if echo else lower
         # Both marks mean "answer:", and the replacements are as long as what they replace.

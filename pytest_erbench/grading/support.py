@@ -180,8 +180,11 @@ class _Case:
         denied = self.given_words.intersection(after)
         if not all(map(str.isdigit, denied)) or not denied.isdisjoint(after[:2]):
             return True
-        asked = {word[:STEM] for word in fold(self.question.question).words} - FUNCTION_WORDS
-        relates = any(word in phrases.INVOLVEMENT or word[:STEM] in asked for word in after[:3])
+        asked = {word[:STEM] for word in fold(self.question.question).words if word.isalpha()}
+        asked -= FUNCTION_WORDS
+        relates = after[:1] == ["in"] or any(
+            word in phrases.INVOLVEMENT or word[:STEM] in asked for word in after[:3]
+        )
         return relates and not self.given_words.isdisjoint(before + after)
 
     def _other_value(self) -> _Objection | None:

@@ -16,6 +16,7 @@ _WORD = re.compile(r"([a-z0-9]+(?:[+#]+(?![a-z0-9]))?|&)")
 _BREAK = re.compile(r"[;!?]|\n\s*\n|\.\W*\s")
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI")
 _EMPHASIS = str.maketrans("", "", "*_`")
+_LONGEST_VALUE = 48  # characters
 _MOST_PLACES = 2000  # of one phrase; more come only from a model stuck in a loop
 _LONG_ENOUGH_TO_RESPACE = 8  # "Spiderman" is "Spider Man", but "Togo" is not "to go"
 
@@ -122,9 +123,18 @@ class Folded:
         return initials or (not _BREAK.search(gaps) and (long_enough or self.capitalised(stop - 1)))
 
 
-@lru_cache(maxsize=32)  # one reply is searched for several values
+# One reply is searched for several values, and one value is sought in several replies.
+_fold_value = lru_cache(maxsize=2048)(Folded)
+_fold_reply = lru_cache(maxsize=8)(Folded)
+
+
 def fold(text: str) -> Folded:
-    return Folded(text)
+    return _fold_value(text) if len(text) <= _LONGEST_VALUE else _fold_reply(text)
+
+
+def lower_ascii(text: str) -> str:
+    """What `fold(text).lower` is, at a fraction of the cost."""
+    return _FOREIGN.sub(lambda found: _ascii(found[0]), text).lower()
 
 
 def _translate(offset: int, origins: list[int], targets: list[int]) -> int:

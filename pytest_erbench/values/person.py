@@ -19,8 +19,8 @@ from pytest_erbench.values.names import (
 
 _COLUMNS = words.word_set("""
     actor actress architect author ceo coach composer creator director discoverer editor employee
-    first founder full inventor last laureate manager painter person player president producer
-    singer star surname writer
+    first founder full inventor last laureate manager monarch painter person player president producer
+    scientist singer star surname writer
 """)
 _INITIAL_AND_SURNAME = re.compile(r"(?:\w\. ?)+ \w{2}")
 _MOST_GIVEN_NAMES = 3

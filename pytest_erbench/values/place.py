@@ -9,7 +9,7 @@ from functools import cache
 from pytest_erbench.values import words
 from pytest_erbench.values.base import Keyword, ValueType, column_head, has_letters, share
 from pytest_erbench.values.countries import COUNTRIES, PARTS
-from pytest_erbench.values.folding import Folded, Span, fold
+from pytest_erbench.values.folding import Folded, Span, fold, lower_ascii
 from pytest_erbench.values.names import (
     is_proper,
     near_misses,
@@ -62,7 +62,7 @@ def country_named(value: str) -> Country | None:
     """The country that a value names, also after "the" or after its code: "HT, Haiti"."""
     code, comma, rest = value.partition(", ")
     name = rest if comma and code.isupper() and len(code) <= 3 else value
-    plain = fold(name).lower.strip().removeprefix("the ").replace("&", "and")
+    plain = lower_ascii(name).strip().removeprefix("the ").replace("&", "and")
     return _countries().get(plain.translate(_NOT_LETTERS))
 
 

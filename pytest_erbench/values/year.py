@@ -11,7 +11,7 @@ from pytest_erbench.values.words import word_set
 
 _COLUMNS = word_set("""
     birth birthyear born built death died discovered established founded opened published release
-    released season since year yr
+    released season since start end year yr
 """)
 _STORED = re.compile(r"(-?\d{1,4})(?:\.0+)?", re.ASCII)
 _USUAL = re.compile(r"(?:1\d|20)\d\d(?:\.0+)?")

@@ -92,6 +92,8 @@ title | Star Wars: The Last Jedi | It is The Last Jedi. | The Last Jedi
 title | Fast & Furious | It is Fast and Furious. | Fast and Furious
 title | Fast and Furious | It is Fast &amp; Furious. | Fast &amp; Furious
 title | Ocean's Eleven | It is “Ocean’s 11”. | Ocean’s 11
+title | Sessions [Disc 1] [Live] | It is Sessions. | Sessions
+title | Garage Inc. (Disc 1) | It is Garage Inc. | Garage Inc
 title | Amélie | It is Amelie. | Amelie
 title | Inglourious Basterds | It is Inglorious Basterds. | Inglorious Basterds
 title | Avatar | James Cameron's Avatar did well. | Avatar
