@@ -161,6 +161,11 @@ def test_rows_with_no_name_are_known_by_their_year(inferred):
     assert inferred(world_cups=rows).fds == ["world_cups: year -> winner"]
 
 
+@pytest.mark.parametrize("table", ["towns", "settlements"])
+def test_things_whose_names_are_missing_are_not_known_by_a_year(inferred, table):
+    assert inferred(**{table: [row[1:] for row in TOWNS]}).fds == []
+
+
 def test_the_order_of_rows_and_columns_does_not_matter(inferred):
     header, *rows = MOVIES
     turned = [row[::-1] for row in (header, *reversed(rows))]

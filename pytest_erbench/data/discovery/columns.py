@@ -155,7 +155,7 @@ def is_readable(values: Sequence[object]) -> bool:
     texts = [_MIDNIGHT.sub("", str(value).strip()) for value in values]
     return (
         not any(isinstance(value, bytes) for value in values)
-        and mostly(texts, lambda text: len(text) <= _LONGEST_VALUE and "\n" not in text, 0.95)
+        and mostly(texts, lambda text: len(text) <= _LONGEST_VALUE, 0.95)
         and not mostly(texts, _MACHINE_TEXT.search, 0.3)
     )
 

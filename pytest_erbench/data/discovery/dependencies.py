@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, product
 
-from pytest_erbench.data.discovery.columns import Column, Role
+from pytest_erbench.data.discovery.columns import Column, Role, event_of
 from pytest_erbench.data.discovery.entities import Entity
 
 MOST_DETERMINANTS = 3
@@ -139,6 +139,9 @@ def _key(entity: Entity, clues: Sequence[Column], asked: Column) -> tuple[Column
     if is_pairing and clues and entity.noun.head == asked.words.head:  # such as book_authors
         return tuple(clues) if _holds(entity, clues, asked, _NEARLY_HOLDS) else None
     codes = [(each,) for each in _askable(entity) if each.role is Role.CODE and each.exclusive]
+    # "The town founded in 1890" is one row of a table, but nothing that a person could name.
+    has_name = any(entity.noun.is_a(kind) for kind in ("namesakes", "people", "located", "goods"))
+    clues = [] if has_name else [each for each in clues if not event_of(each.words)]
     options = (*codes, *_subsets(clues, MOST_DETERMINANTS))
     return next((each for each in options if asked not in each and _is_key(entity, each)), None)
 
