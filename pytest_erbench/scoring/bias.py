@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
-from pytest_erbench import stats
+import pytest_erbench.stats as stats
 from pytest_erbench.grading.result import Result
 from pytest_erbench.scoring.metrics import entity_of
 from pytest_erbench.stats import Estimate

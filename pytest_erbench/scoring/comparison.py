@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from pytest_erbench import stats
+import pytest_erbench.stats as stats
 from pytest_erbench.grading.result import Result
 from pytest_erbench.scoring.check import Check, count
 from pytest_erbench.scoring.metrics import Mark, Tally, entity_of, mark_of, mean

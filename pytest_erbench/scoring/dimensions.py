@@ -8,7 +8,7 @@ from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
-from pytest_erbench import stats
+import pytest_erbench.stats as stats
 from pytest_erbench.errors import ErbenchError
 from pytest_erbench.grading.result import Result
 from pytest_erbench.scoring.metrics import entity_of

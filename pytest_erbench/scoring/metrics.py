@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from pytest_erbench import stats
+import pytest_erbench.stats as stats
 from pytest_erbench.grading.grade import Outcome
 from pytest_erbench.grading.result import Result
 from pytest_erbench.questions.question import Question

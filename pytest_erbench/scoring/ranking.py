@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from statistics import fmean
 
-from pytest_erbench import stats
+import pytest_erbench.stats as stats
 from pytest_erbench.grading.result import Result
 from pytest_erbench.scoring.comparison import differences, differing
 from pytest_erbench.scoring.dimensions import WEIGHTS, methods

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from pytest_erbench import stats
+import pytest_erbench.stats as stats
 from pytest_erbench.data.folding import render, words
 from pytest_erbench.data.query import FIRST_CELL
 from pytest_erbench.data.suite import Suite
