@@ -105,7 +105,7 @@ class Dispatcher:
                 self._stop(f"the budget of {limit} is used up ({spent} spent)")
                 return
             lane.throttle.start(now)
-            attempt = self._attempt(lane, heapq.heappop(lane.waiting))
+            attempt = self._attempt(lane, heapq.heappop(lane.waiting), now)
             task = loop.create_task(attempt, name=lane.label)
             self._attempts.add(task)
             task.add_done_callback(self._attempts.discard)
@@ -113,15 +113,14 @@ class Dispatcher:
     def _has_room(self, lane: _Lane) -> bool:
         if not lane.waiting or not lane.throttle.has_room:
             return False
-        in_flight = sum(each.throttle.in_flight for each in self._lanes.values())
+        in_flight = sum(len(each.throttle.in_flight) for each in self._lanes.values())
         if self._concurrency and in_flight >= self._concurrency:
             return False
         options, budget = lane.options, self._budget
         free = not (options.input_price or options.output_price)
         return free or not budget or budget.used_up or budget.has_room(in_flight)
 
-    async def _attempt(self, lane: _Lane, ticket: _Ticket) -> None:
-        started = time.monotonic()
+    async def _attempt(self, lane: _Lane, ticket: _Ticket, started: float) -> None:
         ticket.attempts += 1
         try:
             value = await _within(lane, ticket.job.request)
@@ -131,10 +130,10 @@ class Dispatcher:
         except Fatal as failure:
             self._stop(f"{lane.label}: {describe(failure)}")
             self._enqueue(ticket)
-        except Exception as failure:
+        except (Exception, asyncio.CancelledError) as failure:  # every job must get its Done
             self._emit(Done(ticket.number, Reply(error=describe(failure)), {}))
         finally:
-            lane.throttle.in_flight -= 1
+            lane.throttle.in_flight.remove(started)
             self._pump()
 
     def _accept(self, lane: _Lane, job: Job, reply: Reply) -> None:
@@ -156,9 +155,12 @@ class Dispatcher:
         ticket.failures += not queueing
         ticket.replies_seen = lane.health.replies
         lane.throttle.failed(failure, started, now)
+        lane.health.failed(now, first_attempt=ticket.attempts == 1)
+        # Failures come faster than replies: an older attempt may be about to succeed.
+        oldest = started <= lane.throttle.in_flight[0]
         if (wait := failure.retry_after or 0) > LONGEST_RETRY_AFTER:
             self._stop(f"{lane.label}: the server asks for a pause of {wait:,.0f} s: {cause}")
-        elif lane.health.is_dead(failure, started, now, first=ticket.attempts == 1, last=last):
+        elif oldest and lane.health.is_dead(failure, now, last_attempt=last):
             self._stop(f"{lane.label}: {cause}. No request gets through: check the server.")
 
         if self._stopped:
@@ -203,7 +205,7 @@ async def _complete(lane: _Lane, request: Request) -> object:
         return await value if inspect.isawaitable(value) else value
     except (ConnectionError, TimeoutError, asyncio.TimeoutError) as error:
         raise Transient(describe(error)) from None
-    except (Exception, asyncio.CancelledError):
+    except (Exception, asyncio.CancelledError, GeneratorExit):
         raise
     except BaseException as error:  # sys.exit() or pytest.fail() would end the event loop
         raise RuntimeError(describe(error)) from None

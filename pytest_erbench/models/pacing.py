@@ -25,7 +25,7 @@ class Throttle:
     """A limit on requests in flight that shrinks under 429 and grows back, and their spacing."""
 
     def __init__(self, concurrency: int, rpm: float | None) -> None:
-        self.in_flight = 0
+        self.in_flight: list[float] = []  # when each attempt began, oldest first
         self.not_before = 0.0
         self._ceiling = concurrency
         self._limit = float(concurrency)
@@ -34,10 +34,10 @@ class Throttle:
 
     @property
     def has_room(self) -> bool:
-        return self.in_flight + 1 <= self._limit
+        return len(self.in_flight) + 1 <= self._limit
 
     def start(self, now: float) -> None:
-        self.in_flight += 1
+        self.in_flight.append(now)
         self.not_before = now + self._spacing
 
     def succeeded(self) -> None:
@@ -64,21 +64,19 @@ class Health:
         self.replies += 1
         self._failing_since, self._failing_requests = None, 0
 
-    def is_dead(
-        self, failure: Transient, started: float, now: float, *, first: bool, last: bool
-    ) -> bool:
-        """Takes note of a failed attempt, which may be the `first` or `last` of its request."""
-        asked_to_wait = isinstance(failure, Throttled) or bool(failure.retry_after)
+    def failed(self, now: float, *, first_attempt: bool) -> None:
         # Retries are not counted: a few bad requests would pass for an outage.
-        self._failing_requests += first
+        self._failing_requests += first_attempt
         if self._failing_since is None:
-            self._failing_since = started
-        if asked_to_wait and not last:
+            self._failing_since = now
+
+    def is_dead(self, failure: Transient, now: float, *, last_attempt: bool) -> bool:
+        if (isinstance(failure, Throttled) or failure.retry_after) and not last_attempt:
             return False
         # A server that has answered before may be restarting, and gets longer.
         seconds, requests = (6, 16) if self.replies else (4, 3)
         if isinstance(failure, Unreachable):
-            seconds, requests = seconds if self.replies else 1, 0
-            if last and not self.replies:
+            if last_attempt and not self.replies:
                 return True
-        return now - self._failing_since >= seconds and self._failing_requests >= requests
+            seconds, requests = seconds if self.replies else 1, 0
+        return now - (self._failing_since or now) >= seconds and self._failing_requests >= requests

@@ -34,7 +34,7 @@ class DispatcherThread:
 
         value, error = asyncio.run_coroutine_threadsafe(outcome(), self._loop).result()
         if error:
-            raise RuntimeError("cancelled") if isinstance(error, asyncio.CancelledError) else error
+            raise RuntimeError(repr(error)) if isinstance(error, asyncio.CancelledError) else error
         return value
 
     def close(self, *, wait: bool) -> None:

@@ -1,4 +1,5 @@
 import socket
+import threading
 import time
 from email.utils import formatdate
 
@@ -63,6 +64,14 @@ def test_a_server_that_only_fails_stops_the_run(server):
     with open_pool() as pool:
         assert {reply.error for reply in ask_all(pool, range(5))} == {pool.stopped}
     assert "HTTP 503" in pool.stopped
+
+
+def test_quick_failures_before_the_first_slow_reply_are_no_outage(server):
+    recovered = threading.Event()
+    server.answer = lambda text: "Yes." if recovered.wait(text == "slow" and 60) else error(500)
+    threading.Timer(5.5, recovered.set).start()  # later than a server that only fails is given up
+    with open_pool("retries=20") as pool:
+        assert {reply.text for reply in ask_all(pool, ["slow", *"abcdef"])} == {"Yes."}
 
 
 def test_requests_that_always_fail_are_errors_of_their_own(server):

@@ -37,6 +37,10 @@ def test_an_async_function_works_under_a_notebooks_running_loop():
     assert asyncio.run(cell()).text == "Q"
 
 
+async def cancel_itself(messages):
+    raise asyncio.CancelledError
+
+
 async def exit_later(messages):
     sys.exit(3)
 
@@ -49,6 +53,7 @@ async def exit_later(messages):
         (lambda messages: next(iter(())), "StopIteration"),
         (lambda messages: sys.exit(3), "SystemExit: 3"),
         (exit_later, "SystemExit: 3"),
+        (cancel_itself, "CancelledError"),
         (lambda messages: None, "returned None, not text"),
         (lambda messages: {"text": "Yes"}, "type dict, not text"),
         (lambda messages: b"Yes", "type bytes, not text"),
