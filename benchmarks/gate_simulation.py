@@ -116,12 +116,10 @@ def main() -> int:
     rng = random.Random(args.seed)
 
     print("Coverage of the 95% intervals\nentities  true A      A     AR      H")
-    covered, too_wide = [], []
+    covered = []
     for entities, accuracy in itertools.product((30, 100, 500), (0.5, 0.7, 0.9)):
         found = coverage(rng, entities, accuracy, 4 * args.trials).values()
         covered += found
-        # With a handful of wrong entities to expect, an honest interval errs on the wide side.
-        too_wide += [each for each in found if each > 0.97 and entities * (1 - accuracy) > 5]
         print(f"{entities:8}  {accuracy:6}", *(f"{each:6.1%}" for each in found), flush=True)
 
     false_alarms = []
@@ -143,9 +141,8 @@ def main() -> int:
             print(f"{entities:8}  {kinds:14}", *(f"{rate:6.1%}" for rate in rates), flush=True)
 
     print(f"\ncoverage {min(covered):.1%} to {max(covered):.1%} (wanted: 93% to 97%)")
-    print("more than 97% is let pass only where at most five entities are expected to be wrong")
     print(f"false alarms at most {max(false_alarms):.1%} (wanted: at most 5%)")
-    return 0 if min(covered) >= 0.93 and not too_wide and max(false_alarms) <= 0.05 else 1
+    return 0 if min(covered) >= 0.93 and max(covered) <= 0.97 and max(false_alarms) <= 0.05 else 1
 
 
 if __name__ == "__main__":

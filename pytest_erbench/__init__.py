@@ -1,7 +1,9 @@
 """Turn any SQLite database into a hallucination test suite for language models.
 
 The names here are the public ones. They load on first use, so an unrelated pytest run pays for
-none of them. PYTEST_DONT_REWRITE
+none of them.
+
+PYTEST_DONT_REWRITE
 """
 
 from __future__ import annotations
@@ -11,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pytest_erbench.errors import ErbenchError
-    from pytest_erbench.grading.grounding import grounding
+    from pytest_erbench.grading.grounding import FieldScore, Grounding, grounding
     from pytest_erbench.models.provider import Provider
     from pytest_erbench.models.reply import Reply, Request
     from pytest_erbench.questions.kind import Kind
@@ -22,8 +24,15 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 
+# pytest would rewrite the asserts in all our modules, ignoring their bytecode: a second on each
+# start wherever it cannot store its own. It offers no public way out for a whole package.
+if marked := getattr(__spec__.loader, "_must_rewrite", None):
+    marked -= {name for name in marked if name.partition(".")[0] == __name__}
+
 __all__ = [
     "ErbenchError",
+    "FieldScore",
+    "Grounding",
     "Keyword",
     "Kind",
     "Match",
@@ -42,7 +51,7 @@ __all__ = [
 
 _HOMES = {
     "errors": ("ErbenchError",),
-    "grading.grounding": ("grounding",),
+    "grading.grounding": ("FieldScore", "Grounding", "grounding"),
     "models.provider": ("Provider",),
     "models.reply": ("Reply", "Request"),
     "questions.kind": ("Kind",),

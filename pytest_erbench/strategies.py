@@ -53,7 +53,7 @@ def questions(
     where: str | None = None,
     reword: bool = True,
 ) -> st.SearchStrategy[Question]:
-    """Questions as the marker makes them, from `erbench_db` or a path. Shorter ones shrink first."""
+    """Questions as the marker makes them, from `erbench_db` or a path. They shrink by length."""
     found = _questions(db, fd=fd, fact=fact, ask=ask, kind=kind, expected=expected, where=where)
     plain = st.sampled_from(sorted(found, key=lambda question: (len(question.text), question.id)))
     return plain.flatmap(rewordings) if reword else plain

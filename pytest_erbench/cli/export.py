@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import json
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from pytest_erbench.cli._options import with_extensions
+from pytest_erbench.cli._selection import with_selection
 from pytest_erbench.data.suite import open_suite
 from pytest_erbench.questions.generate import Selection, generate
 from pytest_erbench.questions.prompts import Prompting
@@ -18,26 +20,18 @@ from pytest_erbench.run.extensions import Extensions
 
 @click.command()
 @click.argument("database", type=click.Path(path_type=Path))
-@click.option("--kinds", metavar="A,B", help="Kinds of question (default: all that fit).")
-@click.option("--sample", type=click.IntRange(1), help="Entities per fact (default: all).")
-@click.option("--seed", type=int, default=0, help="Seed of the sample; it never moves the split.")
+@with_selection(default_sample="all")
 @click.option("--chain-of-thought", is_flag=True, help="Replies give their reasons first.")
 @with_extensions
 def command(
-    database: Path,
-    kinds: str | None,
-    sample: int | None,
-    seed: int,
-    chain_of_thought: bool,
-    extensions: Extensions,
+    database: Path, selection: Selection, chain_of_thought: bool, extensions: Extensions
 ) -> None:
     """Print chat fine-tuning JSON Lines.
 
     Needs the annotation `holdout`: runs ask about that share of the entities, and this
     command about the rest.
     """
-    names = tuple(kinds.replace(",", " ").split()) if kinds else None
-    selection = Selection(kinds=names, sample=sample, seed=seed, side="train")
+    selection = replace(selection, side="train")
     with closing(open_suite(database, extensions.types)) as suite:
         generated = generate(suite, selection, extensions.kinds, extensions.filters)
     for note in generated.notes:

@@ -141,7 +141,8 @@ class Collection:
     def _deselect(self, config: pytest.Config, items: list[pytest.Item]) -> None:
         shard = self._engine.settings.shard
         unmatched = {(path, name) for path, names in self.node_ids.items() for name in names}
-        kept, dropped = [], []
+        kept: list[pytest.Item] = []
+        dropped: list[pytest.Item] = []
         for item in items:
             question, wanted = _question(item), True
             if self.node_ids and isinstance(item.parent, SuiteModule):

@@ -37,12 +37,10 @@ def header(
             caveat = "" if scope.flagged else " (idle unless a custom test runs)"
         yield f"erbench gate: {', '.join(rules)}{caveat}"
     if (cache := settings.pool.cache) and scope.flagged:
-        line = f"erbench cache: {_short(cache, here)}"
+        yield f"erbench cache: {_short(cache, here)}"
         if settings.gives_verdict and not settings.reuse:
-            line += ", read only under --erbench-reuse or a model's revision"
-        yield line
-        if settings.gives_verdict and not settings.reuse:
-            yield f"erbench: should this run be killed, --erbench-resume={settings.pool.run_id} goes on"
+            yield "  a verdict reads it only under --erbench-reuse or a model's revision;"
+            yield f"  to finish this run after a crash, add --erbench-resume={settings.pool.run_id}"
 
 
 def _short(path: Path, here: Path) -> str:
@@ -55,7 +53,7 @@ class Display:
         self.header: Sequence[str] = ()
         self.assessment: Assessment | None = None
         self.redact = False
-        self.closing: list[str] = []
+        self.resume_id: str | None = None
 
     def say(self, text: str) -> None:
         reporter = self._config.pluginmanager.get_plugin("terminalreporter")
@@ -77,8 +75,10 @@ class Display:
         if self.assessment is None:
             return
         terminalreporter.write_sep("=", "erbench")
-        for line in self.closing:
-            terminalreporter.write_line(printable(line))
+        if self.resume_id:
+            terminalreporter.write_line(
+                f"To go on with this run's own replies, add --erbench-resume={self.resume_id}"
+            )
         width = self._config.get_terminal_writer().fullwidth
         verbose = self._config.get_verbosity()
         for text, style in render(

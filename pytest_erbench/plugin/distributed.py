@@ -116,7 +116,7 @@ class Worker:
 
 def receive(report: pytest.TestReport, engine: Engine, models: Models, ledger: Ledger) -> None:
     """Undoes, in the controller, what `Worker` did to a report."""
-    entry = report.erbench  # type: ignore[attr-defined]
+    entry = report.erbench
     if record := entry.pop("record", None):
         entry["result"] = read_result(record)
     if state := entry.pop("state", None):

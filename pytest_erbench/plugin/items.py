@@ -31,6 +31,7 @@ class Asked:
 
 ASKED = pytest.StashKey[Asked]()
 RESULT = pytest.StashKey[Result]()
+STOPPED = "erbench stopped the run"
 
 # The word in pytest's last line, the letter in its progress line, and their colour.
 _STATUSES = {
@@ -55,7 +56,8 @@ class Items:
             if ASKED not in item.stash or _may_not_run(item):
                 continue
             app = override.override_of(item)
-            # A narrower fixture is gone before replies arrive; another worker's would be asked twice.
+            # A narrower fixture is gone before its replies arrive, and one in each of xdist's
+            # workers would be asked the other workers' questions too.
             if app is None or (app.scope == "session" and not distributed):
                 asked = item.stash[ASKED]
                 self._upcoming[app, asked.label].append(asked.question)
@@ -69,7 +71,7 @@ class Items:
             return graded_turn(model, trial.main.messages, result)
         if stopped := model._replies.stopped:
             self._engine.stopped = stopped
-            item.session.shouldfail = f"erbench: {printable(stopped)}"
+            item.session.shouldfail = STOPPED
         return None
 
     def reply(self, item: pytest.Item, model: Model) -> Turn:

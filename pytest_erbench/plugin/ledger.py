@@ -21,6 +21,10 @@ class Plan:
     labels: tuple[str, ...] = ()
     custom_tests: bool = False
 
+    @property
+    def asks(self) -> bool:
+        return bool(self.selected or self.custom_tests)
+
 
 @dataclass
 class Ledger:
@@ -31,7 +35,7 @@ class Ledger:
     min_pass: dict[str, float] = field(default_factory=dict)
 
     def add(self, report: pytest.TestReport) -> None:
-        entry = report.erbench  # type: ignore[attr-defined]
+        entry = report.erbench
         if entry.get("skipped"):
             self.skipped.add(report.nodeid)
             return

@@ -12,6 +12,7 @@ import pytest
 
 from pytest_erbench.errors import ErbenchError, unknown
 from pytest_erbench.questions.custom import custom_questions
+from pytest_erbench.questions.generate import Generated
 from pytest_erbench.questions.question import Question
 from pytest_erbench.run.engine import Engine
 
@@ -48,6 +49,8 @@ class Marker:
         if (self.fd is None) == (self.fact is None):
             raise ErbenchError('give the marker either fd="table: a, b -> c" or fact="name"')
         sample, share = self.sample, self.min_pass
+        is_count = type(sample) is int and sample > 0
+        is_share = share is None or (type(share) in (int, float) and 0 <= share <= 1)
         for name, sound, wanted in (
             ("fd", isinstance(self.fd, str | None), "a text"),
             ("fact", isinstance(self.fact, str | None), "a text"),
@@ -55,14 +58,14 @@ class Marker:
             ("where", isinstance(self.where, str | None), "an SQL condition"),
             ("db", isinstance(self.db, str | os.PathLike | None), "a path"),
             ("ask", isinstance(self.ask, str | None) or callable(self.ask), "a text or a function"),
-            ("sample", sample in (None, "all") or (type(sample) is int and sample > 0), '1 or more, or "all"'),
-            ("min_pass", share is None or (type(share) in (int, float) and 0 <= share <= 1), "from 0 to 1"),
-        ):  # fmt: skip
+            ("sample", sample in (None, "all") or is_count, '1 or more, or "all"'),
+            ("min_pass", is_share, "from 0 to 1"),
+        ):
             if not sound:
                 raise ErbenchError(f"{name}= must be {wanted}, not {getattr(self, name)!r}")
 
     def databases(self, engine: Engine, test_file: Path, root: Path) -> Sequence[Path]:
-        """`db=` is a database of the run, by file or suite name, or a path from the test's folder."""
+        """`db=` names a database of the run, or is a path from the test's folder or the root."""
         configured = engine.settings.databases
         if self.db is None:
             return configured
@@ -97,7 +100,7 @@ class Marker:
         engine.notes += [f"{test}: {note}" for note in generated.notes]
         return path, [replace(q, test=test, id=f"{test}/{q.id}") for q in generated.questions]
 
-    def _generate(self, engine: Engine, path: Path) -> Any:
+    def _generate(self, engine: Engine, path: Path) -> Generated:
         selection = engine.settings.selection
         if self.sample is not None:
             selection = replace(

@@ -20,10 +20,12 @@ from pytest_erbench.questions.generate import Selection
 from pytest_erbench.questions.prompts import Prompting
 from pytest_erbench.run.settings import BY_HOOK, Settings
 from pytest_erbench.scoring.gate import Gate
+from pytest_erbench.scoring.metrics import DIMENSIONS
 from pytest_erbench.scoring.rules import parse_rule, parse_weights
 from pytest_erbench.values.base import Types
 
 T = TypeVar("T")
+D = TypeVar("D")
 _OPTIONS = {option.name: option for option in OPTIONS}
 
 
@@ -51,7 +53,7 @@ class Given:
         in_ini = [line for line in in_ini if line]
         return (*in_ini, *flagged) if option.repeats == "adds" else tuple(flagged or in_ini)
 
-    def value(self, name: str, parse: Callable[[str], T], default: T) -> T:
+    def value(self, name: str, parse: Callable[[str], T], default: D) -> T | D:
         texts = self.texts(name)
         if not texts:
             return default
@@ -90,6 +92,7 @@ def read_settings(
             sample=given.value("sample", _sample, 100),
             seed=given.value("seed", _integer(None), 0),
             group_by=given.texts("by"),
+            linked_rows=given.switch("dimensions"),
             passage=None if retrieve == BY_HOOK else retrieve,
         ),
         shard=given.value("shard", _shard, None),
@@ -152,6 +155,9 @@ def _pool(given: Given, rootpath: Path, progress: Callable[[str], None]) -> Pool
 def _gate(given: Given, types: Types) -> Gate:
     rules = [parse_rule("min", text) for text in given.texts("min")]
     rules += [parse_rule("max", text) for text in given.texts("max")]
+    for rule in rules:
+        if rule.metric in DIMENSIONS and not given.switch("dimensions"):
+            raise ErbenchError(f"the rule {rule} needs --erbench-dimensions, which measures it")
     baseline = weights = None
     if path := given.path("baseline"):
         from pytest_erbench.run.baseline import load_baseline
@@ -173,8 +179,10 @@ def _gate(given: Given, types: Types) -> Gate:
 
 def _system_prompt(given: Given) -> str | None:
     path = given.path("system-prompt")
-    if path is None or given.texts("system-prompt") == ("none",):
-        return path and ""
+    if path is None:
+        return None
+    if given.texts("system-prompt") == ("none",):
+        return ""
     try:
         data = path.read_bytes()
         return data.decode(

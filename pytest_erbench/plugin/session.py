@@ -11,13 +11,13 @@ import pytest
 from sqlite_utils import Database
 
 from pytest_erbench.errors import ErbenchError
-from pytest_erbench.models.info import ModelInfo
+from pytest_erbench.models.reply import Request
 from pytest_erbench.models.spec import DEFAULT_MODEL
 from pytest_erbench.plugin import distributed, override
-from pytest_erbench.plugin.cases import report_cases
 from pytest_erbench.plugin.collection import Collection
+from pytest_erbench.plugin.conclusion import conclude, gather_run
 from pytest_erbench.plugin.display import Display, header
-from pytest_erbench.plugin.items import ASKED, Items
+from pytest_erbench.plugin.items import ASKED, STOPPED, Items
 from pytest_erbench.plugin.ledger import Ledger, Plan
 from pytest_erbench.plugin.models import Models
 from pytest_erbench.plugin.reading import Given, read_settings
@@ -25,13 +25,9 @@ from pytest_erbench.plugin.scope import Scope
 from pytest_erbench.plugin.suites import Suites
 from pytest_erbench.questions.question import Question
 from pytest_erbench.reports.files import check_writable
-from pytest_erbench.run.engine import Engine, digest, versions
+from pytest_erbench.run.engine import Engine, digest
 from pytest_erbench.run.extensions import gather
-from pytest_erbench.run.publish import publish
-from pytest_erbench.run.replies import Replies
-from pytest_erbench.scoring.assessment import assess
-from pytest_erbench.scoring.rules import Rule
-from pytest_erbench.scoring.run import Run
+from pytest_erbench.run.replies import PooledReplies
 
 
 @contextmanager
@@ -86,17 +82,14 @@ class ErbenchSession:
                 check_writable(path)
 
     def _choose_model(self) -> tuple[Sequence[str], str, Path]:
-        """The models to pool, the header's words for an unnamed one, and where fixtures are seen."""
+        """The models to pool, the header's words for an unnamed one, and the questions' folder."""
         settings, root = self._settings, self._config.rootpath
         module = override.overriding_module(self._config) if self._scope.generates else None
         if module and settings.models:
             raise override.conflict(module.__file__)
         if module:
-            return (
-                (),
-                f"the erbench_model fixture of {module.__file__}",
-                override.folder_of(module) or root,
-            )
+            home = override.folder_of(module) or root
+            return (), f"the erbench_model fixture of {module.__file__}", home
         if settings.models or not self._scope.generates:
             return settings.models, "", root
         override.refuse_unloaded_override(self._config)
@@ -146,109 +139,69 @@ class ErbenchSession:
             custom_tests=self.collection.custom_tests,
         )
         self.models.custom_tests = plan.custom_tests
-        if not plan.selected and not plan.custom_tests:
-            return
-        if self._scope.dry:
-            self._describe_plan(plan)
-            return
         if distributed.RemoteReplies.available(self._config):
             self._engine.replies = distributed.RemoteReplies(self._config, plan)
-        else:
-            self._start_pool(plan)
+        if not plan.asks:
+            return
+        if self._scope.dry:
+            self._announce_estimate(plan)
+            return
+        if not isinstance(self._engine.replies, distributed.RemoteReplies):
+            self._announce_cached(self._start_pool(plan))
         self._engine.examiner.prepare()
         self.items.schedule(session.items, distributed=self._is_worker)
 
-    def _start_pool(self, plan: Plan) -> Replies:
+    def _start_pool(self, plan: Plan) -> PooledReplies:
         engine = self._engine
         pool = engine.open_pool(self.models.pooled, gives_verdict=plan.custom_tests)
-        if not self._pool_started:
-            self._ledger.plan = plan
+        self._ledger.plan = plan
+        if plan.asks and not self._scope.dry and not self._pool_started:
             self._check_files()
             pool.prepare()
             self._pool_started = True
-        assert engine.replies is not None
+        assert isinstance(engine.replies, PooledReplies)
         return engine.replies
 
-    def _describe_plan(self, plan: Plan) -> None:
-        engine = self._engine
-        pool = engine.open_pool(self.models.pooled, gives_verdict=plan.custom_tests)
-        lines = [] if self._settings.redact else list(dict.fromkeys(engine.notes))
+    def _requests(self) -> Iterator[tuple[str, list[Request]]]:
+        """What each pooled model is about to be asked."""
         asked = [item.stash[ASKED] for item in self._session.items if ASKED in item.stash]
         for label in self.models.labels:
-            trials = (engine.examiner.trial(a.question) for a in asked if a.label == label)
-            lines.append(
-                pool.estimate(label, [each for trial in trials for each in trial.requests])
-            )
+            trials = (self._engine.examiner.trial(a.question) for a in asked if a.label == label)
+            yield label, [request for trial in trials for request in trial.requests]
+
+    def _announce_estimate(self, plan: Plan) -> None:
+        pool = self._engine.open_pool(self.models.pooled, gives_verdict=plan.custom_tests)
+        lines = [] if self._settings.redact else list(dict.fromkeys(self._engine.notes))
+        lines += [pool.estimate(label, requests) for label, requests in self._requests()]
         if self._settings.gate:
             lines.append(f"no rule is judged under {self._scope.unjudged}")
         for line in lines:
             self._display.say(f"erbench: {line}")
 
+    def _announce_cached(self, replies: PooledReplies) -> None:
+        # Counting builds every prompt now, which a user's hook could make slow.
+        if self._engine.examiner.is_hooked or self._config.get_verbosity() < 0:
+            return
+        if any(map(replies.pool.may_recall, self.models.labels)):
+            found = [replies.recall(label, r) for label, wanted in self._requests() for r in wanted]
+            self._display.say(f"erbench cache: has {sum(found):,} of the {len(found):,} replies")
+
     def after_tests(self, interruption: BaseException | None) -> None:
-        engine, plan = self._engine, self._ledger.plan
+        engine, settings, plan = self._engine, self._settings, self._ledger.plan
         if self._is_worker or self._scope.dry or isinstance(interruption, pytest.UsageError):
             return
         if engine.pool:
             engine.pool.close()
-        if not (self._scope.flagged or plan.custom_tests):
-            return
-        if not self._settings.gate and not plan.selected:
+        idle = not (self._scope.flagged or plan.custom_tests)
+        if idle or not (settings.gate or plan.selected or settings.shard):
             return  # an earlier report stays as it is
 
-        run = self._run(interruption)
-        rules = [
-            Rule(bound="min", metric="pass", threshold=share, scope=(f"test.{test}",))
-            for test, share in self._ledger.min_pass.items()
-        ]
-        gate = replace(self._settings.gate, rules=(*self._settings.gate.rules, *rules))
-        assessment = self._display.assessment = assess(run, gate)
-        problems = publish(
-            assessment, self._settings.reports, self._config.hook, redact=self._settings.redact
-        )
-
-        cases = {f"report {n}": problem for n, problem in enumerate(problems, 1)}
-        checks = {
-            c.name: None if c.status == "passed" else f"{c.status}: {c.message}"
-            for c in assessment.verdict.checks
-        }
-        report_cases(self._session, {**checks, **cases})
-        if (
-            run.stopped
-            and engine.pool
-            and self._settings.pool.cache
-            and not self._settings.pool.offline
-        ):
-            self._display.closing.append(
-                "To go on from here with this run's own replies, add "
-                f"--erbench-resume={self._settings.pool.run_id}"
-            )
+        run = gather_run(engine, self.models, self._ledger, self._scope.unjudged, interruption)
+        self._display.assessment = conclude(self._session, engine, self._ledger, run)
+        # Any other run resumes by itself, since it reads the whole cache.
+        fresh_only = (settings.gives_verdict or plan.custom_tests) and not settings.reuse
+        if run.stopped and fresh_only and settings.pool.cache and self.models.labels:
+            self._display.resume_id = settings.pool.run_id
         if engine.stopped and isinstance(interruption, KeyboardInterrupt) and self._is_controller:
             # xdist calls any early stop an interruption; this one is an inconclusive run.
-            raise self._session.Failed(engine.stopped)
-
-    def _run(self, interruption: BaseException | None) -> Run:
-        engine, ledger, plan = self._engine, self._ledger, self._ledger.plan
-        infos = {info.label: info for info in (engine.pool.infos() if engine.pool else ())}
-        infos.update(self.models.app_infos)
-        selected = plan.selected - len(ledger.skipped)
-        stopped = engine.stopped
-        if interruption and not stopped and len(ledger.results) < selected:
-            stopped = str(interruption) or "interrupted"
-        return Run(
-            results=sorted(
-                ledger.results.values(), key=lambda r: (r.question.id, r.model, r.repeat)
-            ),
-            models=[
-                infos.get(label, ModelInfo(label=label))
-                for label in plan.labels or self.models.labels
-            ],
-            planned=plan.planned,
-            selected=selected,
-            stopped=stopped,
-            unjudged=self._scope.unjudged,
-            shard=self._settings.shard,
-            digest=plan.digest,
-            settings=self._settings.for_report(),
-            versions={**versions(), "pytest": pytest.__version__},
-            notes=list(dict.fromkeys([*engine.notes, *(engine.pool.notes if engine.pool else ())])),
-        )
+            raise self._session.Failed(STOPPED)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING
 
 from pytest_erbench.grading.grade import Grade
 from pytest_erbench.grading.grader import grade
@@ -16,6 +16,9 @@ from pytest_erbench.questions.probe import probe_for
 from pytest_erbench.questions.question import Question
 from pytest_erbench.run.extensions import Extensions
 from pytest_erbench.run.settings import BY_HOOK, Settings
+
+if TYPE_CHECKING:
+    from pytest_erbench.grading.dimensions.method import Method
 
 CONSISTENCY_SAMPLES = 3
 CONSISTENCY_TEMPERATURE = 0.3
@@ -44,8 +47,14 @@ class Examiner:
 
     def prepare(self) -> None:
         """Loads what measuring needs, so that its absence is found before any model call."""
-        if self.settings.dimensions:
+        if self.settings.dimensions or self.settings.method != "auto":
             _ = self.method
+
+    @property
+    def is_hooked(self) -> bool:
+        """Whether building a prompt runs the user's code."""
+        hook = self.extensions.hook
+        return self.settings.retrieve == BY_HOOK or bool(hook.pytest_erbench_prompt.get_hookimpls())
 
     def trial(self, question: Question) -> Trial:
         settings, hook = self.settings, self.extensions.hook
@@ -97,10 +106,12 @@ class Examiner:
         from pytest_erbench.grading.extraction import grade_extraction
 
         threshold = self.settings.grounding_threshold
-        return grade_extraction(question, reply, types, threshold=threshold, judge=self.judge)
+        return grade_extraction(
+            question, reply, types, threshold=threshold, judge=self.judge, method=self.method
+        )
 
     @cached_property
-    def method(self) -> Any:
+    def method(self) -> Method:
         from pytest_erbench.run.dimensions import load_method
 
         return load_method(self.settings.method)

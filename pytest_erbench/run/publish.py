@@ -22,14 +22,14 @@ def announce_result(result: Result, hook: pluggy.HookRelay) -> None:
 
 def publish(
     assessment: Assessment, reports: Mapping[str, Path], hook: pluggy.HookRelay, *, redact: bool
-) -> list[str]:
-    """Writes each report that can be written, and returns the problems with the others."""
-    problems = []
+) -> dict[str, str]:
+    """Writes each report that can be written, and returns why each other one cannot."""
+    problems = {}
     for form, path in reports.items():
         try:
             write_atomically(path, render(form, assessment, redact=redact))
         except (ErbenchError, OSError) as error:
-            problems.append(f"the {form} report was not written: {error}")
+            problems[form] = str(error)
     if hook.pytest_erbench_summary.get_hookimpls():
         hook.pytest_erbench_summary(report=json_report.to_json(assessment))
     return problems

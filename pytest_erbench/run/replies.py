@@ -40,6 +40,12 @@ class PooledReplies:
     def stopped(self) -> str | None:
         return self.pool.stopped
 
+    def recall(self, label: str, request: Request) -> bool:
+        """Takes the reply from the cache, if it is there."""
+        if reply := self.pool.recall(label, request):
+            self._known[_key(label, request)] = reply
+        return reply is not None
+
     def prefetch(self, label: str, request: Request) -> None:
         key = _key(label, request)
         with self._lock:

@@ -46,7 +46,7 @@ class Settings:
     @property
     def gives_verdict(self) -> bool:
         """Whether the run speaks for today's model, so that old replies will not do."""
-        return bool(self.gate or self.strict or self.shard)
+        return bool(self.gate or self.strict or self.shard or self.pool.resume)
 
     def for_report(self) -> dict[str, Any]:
         """What someone needs to repeat the run, or to see why two runs differ."""
@@ -64,5 +64,5 @@ class Settings:
             "dimensions": self.dimensions,
             "judge": self.judge,
             "grounding_threshold": self.grounding_threshold,
-            "reuse": self.reuse,
+            "reuse": self.reuse or self.pool.resume,  # a resumed run reads only its own replies
         }

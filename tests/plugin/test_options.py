@@ -82,7 +82,7 @@ def test_an_unrelated_run_imports_prints_and_writes_nothing(pytester):
         def test_modules():
             heavy = {"openai", "sqlite_utils", "rapidfuzz", "click", "jinja2", "anyascii", "numpy"}
             assert not heavy & sys.modules.keys()
-            ours = {name.split(".")[1] for name in sys.modules if name.startswith("pytest_erbench.")}
+            ours = {n.split(".")[1] for n in sys.modules if n.startswith("pytest_erbench.")}
             assert ours == {"hookspecs", "plugin"}
     """)
     result = pytester.run(sys.executable, "-m", "pytest", "-p", "no:cacheprovider")
