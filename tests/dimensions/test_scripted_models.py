@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections import defaultdict
+from pathlib import Path
 
 import pytest
 
@@ -106,3 +107,14 @@ def test_logprobs_from_the_server_give_the_confidence(run, server):
     assert details["confidence"] == {"logprobs": 6, "wording": 0}
     assert (details["brier"], details["ece"]) == pytest.approx((0.25, 0.5))
     assert overall(report)["numerical"] is None
+
+
+def test_claims_are_checked_against_the_rows_that_foreign_keys_point_at(pytester, server):
+    movies = Path(__file__).parents[2] / "example_suites" / "movies" / "movies.db"
+    server.answer = lambda question: "Yes. Its director was born in 1801."
+    flags = ("--erbench-model=m", "--erbench-dimensions", "--erbench-method=lexical")
+    selection = ("--erbench-sample=2", "--erbench-kinds=binary", "-k", "not born")
+    pytester.runpytest(f"--erbench-db={movies}", *flags, *selection, "--erbench-json=report.json")
+    results = read_report(pytester.path / "report.json")["results"]
+    assert [record["dimensions"]["numerical"] for record in results] == [0, 0]
+    assert all("director.birth_year" in record["row"] for record in results)
