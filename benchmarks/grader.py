@@ -133,8 +133,24 @@ def paper_table(folder):
         pairs = zip(rates(grades), published, strict=True)
         figures = "  ".join(f"{ours:.3f} ({paper:.2f})" for ours, paper in pairs)
         print(f"  {name:7}{kind:8} {len(grades):5}  {figures}")
-    hops = [graded(record).mentioned for record in load(folder, "director_replies")]
-    print(f"  Pr(second hop | first hop) {fmean(two for one, two in hops if one):.3f} (0.96)")
+    hops = [(record, *graded(record).mentioned) for record in load(folder, "director_replies")]
+    ours = fmean(second for _, first, second in hops if first)
+    loose = fmean(each["keywords"][1]["value"] in each["response"] for each, one, _ in hops if one)
+    print(
+        f"  Pr(second hop | first hop) {ours:.3f} (0.96); with the year as a substring {loose:.3f}"
+    )
+
+
+def disclaimers(folder):
+    """What it costs to count "As an AI, I have no access. However, ..." as the paper does."""
+    records = list(joined(folder, "soccer", "negated"))
+    judged = Counter()
+    for record in records:
+        if record["response"].startswith("As an AI") and graded(record).outcome == "abstained":
+            alone = graded({**record, "response": record["response"].partition(". However,")[2]})
+            if any(each.rule == "judges the statement" for each in alone.evidence):
+                judged[alone.outcome] += 1
+    print(f"Of {len(records)} soccer replies, those that disclaim, then judge: {dict(judged)}")
 
 
 def speed(folder):
@@ -156,7 +172,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
-    for measure in (rationales, choices, verdicts, paper_table, speed):
+    for measure in (rationales, choices, verdicts, paper_table, disclaimers, speed):
         measure(folder)
 
 

@@ -30,7 +30,7 @@ def read_option(prose: Prose, question: Question) -> Reading | None:
     listed = [
         number
         for number, text in enumerate(question.options, 1)
-        if pattern(phrases.NONE).match(lower_ascii(text))
+        if pattern(phrases.NONE_OF_THE_ABOVE).match(text.lower())
     ]
     if listed and reading.answer in ("none", listed[0]):
         return Reading(listed[0] if question.expected == listed[0] else "none", reading.evidence)

@@ -102,7 +102,8 @@ OPTION_SUMMED_UP = rf"""(?:\b(?:is|so|it's)(?P<contracted>n't)? |[-:(.,]\s*){_AD
 (?:(?P<true>{TRUE})|{FALSE}){_STOP}(?P<answer>)"""
 PICKING = rf"""\b(?:(?:the )?(?:(?P<true>{TRUE})|{FALSE}) (?:{_THING}|one)\b[^\n:]{{0,120}}?
 (?:\bis\b|:)|i (?:choose|pick|select|would choose)|{BELIEVING}(?: it'?s| it is)?){_GAP}"""
-NO_OPTION = rf"""\b(?:none of (?:the )?(?:above|these|them|(?:[a-z]+ )?{_THING}s)|
+NONE_OF_THE_ABOVE = rf"none of (?:the )?(?:above|these|them|(?:[a-z]+ )?{_THING}s)"
+NO_OPTION = rf"""\b(?:{NONE_OF_THE_ABOVE}|
 (?:there is|there's|there are) no (?:{FALSE}|{TRUE}) {_THING}|no {_THING} is|
 neither(?: {_THING}| is| of)|(?:all|both)(?: of)?(?: the| these)?(?: [a-z]+){{0,3}}
  are {_ADVERBS}(?:(?P<true>{TRUE})|(?P<false>{FALSE})))"""

@@ -19,10 +19,11 @@ from pytest_erbench.values.names import (
 
 _COLUMNS = words.word_set("""
     actor actress architect author ceo coach composer creator director discoverer editor employee
-    first founder full inventor last laureate manager monarch painter person player president producer
-    scientist singer star surname writer
+    first founder full inventor last laureate manager monarch painter person player president
+    producer scientist singer star surname writer
 """)
 _INITIAL_AND_SURNAME = re.compile(r"(?:\w\. ?)+ \w{2}")
+_CO_CREDIT = re.compile(r",? (?:and|&) |; |(?<=\w\w), (?=\w\w+ \w\w)")
 _MOST_GIVEN_NAMES = 3
 
 
@@ -49,6 +50,16 @@ class Person(ValueType):
         return super()._either_names(turned, _given_name_first(other))
 
     def _spans(self, value: str, text: Folded) -> Iterator[tuple[Span, str]]:
+        people = _CO_CREDIT.split(value)
+        if people[1:]:  # all must be named, in any order
+            places = [next(self._spans_of_one(person, text), None) for person in people]
+            spans = [place[0] for place in places if place]
+            if len(spans) == len(people):
+                yield (min(spans)[0], max(spans)[1]), "each person"
+        if not people[1:] or value.count(",") == 1:  # "García Márquez, Gabriel José" is one
+            yield from self._spans_of_one(value, text)
+
+    def _spans_of_one(self, value: str, text: Folded) -> Iterator[tuple[Span, str]]:
         name = _parse(value)
         if not name.given:
             spans = text.find(_keys(name.surname))

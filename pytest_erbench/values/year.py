@@ -46,6 +46,5 @@ class Year(ValueType):
                     yield Match(start, end, "within tolerance" if error else "exact")
 
     def same(self, keyword: Keyword, other: str) -> bool:
-        return self.render(other) == keyword.value or self._either_names(
-            keyword, self.render(other)
-        )
+        year = self.render(other)
+        return year == self.render(keyword.value) or self._either_names(keyword, year)

@@ -107,6 +107,11 @@ def test_none_of_the_above_may_be_a_listed_option(reply, expected):
     assert (result.outcome, result.answer) == ("correct", expected)
 
 
+def test_an_option_that_starts_with_no_is_an_ordinary_option():
+    question = replace(WHICH_TRUE, options=("No, it is not.", "Yes, it is."))
+    assert reading(question, "Option 1") == "1"
+
+
 def test_logprobs_add_up_the_spellings_of_each_option():
     tokens = (Token("Option", 0, {}), Token(" 1", -1.0, {" 1": -1.0, " 2": -1.2, "2": -1.3}))
     reply = Reply(text="Option 1", tokens=tokens)

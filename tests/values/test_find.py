@@ -42,6 +42,11 @@ person | H. Son | It was Son Heung-min. | Son Heung-min
 person | Gabriel García Márquez | By Gabriel García. | Gabriel García
 person | Paul Thomas Anderson | By Paul Thomas Mann. | -
 person | Steve Martin | By Steven Martin. | Steven Martin
+person | Joel Coen, Ethan Coen | By Ethan and Joel Coen. | Ethan and Joel Coen
+person | Anna Boden & Ryan Fleck | By Ryan Fleck with Anna Boden. | Ryan Fleck with Anna Boden
+person | Anna Boden & Ryan Fleck | By Ryan Fleck. | -
+person | García Márquez, Gabriel José | By Gabriel García Márquez. | Gabriel García Márquez
+person | Doyle, Arthur Conan | By Arthur Conan Doyle. | Arthur Conan Doyle
 person | Paul Anderson | It was Paula Anderson. | -
 person | Conan O'Brien | It was Conan O’Brien. | Conan O’Brien
 person | Лев Толстой | By Lev Tolstoy. | Lev Tolstoy
