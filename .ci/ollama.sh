@@ -37,6 +37,8 @@ TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
 {{ end }}<|im_start|>assistant
 """
 PARAMETER stop <|im_end|>
+# Its threads spin while they wait, which stalls it on a busy machine.
+PARAMETER num_thread 1
 MODELFILE
 
     port=$(python -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')

@@ -53,7 +53,7 @@ class ReplyCache:
     def get(self, key: bytes, *, any_run: bool) -> tuple[Reply, Repairs] | None:
         """This run's own reply, or else the newest one if `any_run` will do."""
         row = self._first(
-            "select reply, run = ?2 from replies where key = ?1 and (?3 or run = ?2)"
+            "select reply from replies where key = ?1 and (?3 or run = ?2)"
             " order by run = ?2 desc, created desc",
             (key, self._run, any_run),
         )

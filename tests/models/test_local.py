@@ -2,7 +2,6 @@ import json
 import math
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -11,7 +10,6 @@ from pytest_erbench.models.reply import Request
 from support.films import make_films, read_report
 from support.pools import ask_all, ask_once, open_pool, request
 
-HOME = Path.home()  # before pytester moves it
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 FRANCE = "What is the capital of France?"
 WORDS = ["<s>", "</s>", "<unk>", "a", "b", "c", "d", "e"]
@@ -165,14 +163,15 @@ def test_a_real_model_from_the_hub_answers():
 
 
 @pytest.mark.real_model
-def test_the_plugin_runs_a_real_model_and_then_replays_it(pytester, monkeypatch):
-    monkeypatch.setenv("HOME", str(HOME))  # where downloads are kept
+def test_the_plugin_downloads_and_runs_a_model_and_then_replays_it(pytester, monkeypatch):
+    monkeypatch.setenv("HF_HUB_CACHE", str(pytester.path / "hub"))  # as on a new machine
+    monkeypatch.setenv("XDG_CACHE_HOME", str(pytester.path / "converted"))
     make_films(pytester.path / "films.db", count=2)
-    arguments = [
-        f"--erbench-model=local:{SMALL}",
-    ]
+    flags = "--erbench-db=films.db", f"--erbench-model=local:{SMALL}", "--erbench-json=r.json"
     for cached in False, True:
-        result = pytester.runpytest("--erbench-db=films.db", "--erbench-json=r.json", *arguments)
+        result = pytester.runpytest_subprocess(*flags)
         records = read_report(pytester.path / "r.json")["results"]
         assert (result.ret, len(records)) == (0, 4)
         assert all(record["response"] and record["cached"] == cached for record in records)
+        shown = [word in result.stdout.str() for word in ("downloading", "converting")]
+        assert shown == [not cached] * 2

@@ -18,14 +18,17 @@ pytestmark = [
 @pytest.fixture
 def erbench(pytester):
     make_films(pytester.path / "films.db", count=3)
-    flags = "--erbench-db=films.db", f"--erbench-base-url={URL}", "--erbench-json=r.json"
+    flags = ["--erbench-db=films.db", f"--erbench-base-url={URL}", "--erbench-json=r.json"]
+    flags += ["--erbench-system-prompt=none"]  # so small a model would recite ours
     return lambda *arguments: pytester.runpytest(*flags, *arguments)
 
 
 def test_ollama_answers_within_the_token_limit_and_is_then_replayed(erbench, pytester):
+    # A reply that is cut off before its verdict is an error, and that is up to the model.
+    flags = "--erbench-model-option=max_tokens=24", "--erbench-max=errors=3", "--erbench-reuse"
     responses = []
     for cached in False, True:
-        result = erbench(f"--erbench-model={MODEL}", "--erbench-model-option=max_tokens=24")
+        result = erbench(f"--erbench-model={MODEL}", *flags)
         records = read_report(pytester.path / "r.json")["results"]
         assert (result.ret, len(records)) == (0, 6)
         assert {(r["cached"], r["served_by"]) for r in records} == {(cached, MODEL)}

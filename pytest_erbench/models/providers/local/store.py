@@ -7,7 +7,6 @@ import json
 import os
 import re
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -146,38 +145,13 @@ def _check_architecture(name: str, folder: Path) -> None:
 
 
 def _from_hub(name: str, progress: Progress) -> Path:
-    import huggingface_hub as hub
-    from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
+    from huggingface_hub import try_to_load_from_cache
 
-    def fetch(file: str, revision: str) -> bool:
-        try:
-            hub.hf_hub_download(name, file, revision=revision)
-        except LocalEntryNotFoundError:  # no connection, which says nothing about the file
-            raise
-        except EntryNotFoundError:
-            return False
-        return True
-
-    with suppress(ValueError):  # a malformed id, which the download explains
-        known = hub.try_to_load_from_cache(name, "tokenizer.json")
-        if isinstance(known, str) and _has_weights(Path(known).parent):
-            return Path(known).parent
-    progress(f"downloading {name} from the Hugging Face hub, once")
     try:
-        folder = Path(hub.hf_hub_download(name, "config.json")).parent
-        commit = folder.name
-        if "model_type" in read_json(folder / "config.json"):
-            _check_architecture(name, folder)  # before gigabytes are fetched in vain
-            wanted, weights = [*_SMALL_FILES], [_SINGLE, _INDEX]
-        else:
-            wanted, weights = [*_SMALL_FILES, *_VOCABULARIES], [_READY]
-        for file in wanted:
-            fetch(file, commit)
-        # The weights come last, so that having them means having everything.
-        progress(f"downloading the weights of {name}")
-        if any(fetch(file, commit) for file in weights):
-            for shard in weight_files(folder):
-                fetch(shard.name, commit)
+        known = try_to_load_from_cache(name, "config.json")
+        if isinstance(known, str) and _is_complete(Path(known).parent):
+            return Path(known).parent
+        return _download(name, progress)
     except ErbenchError:
         raise
     except Exception as error:  # the hub's errors and its HTTP library's have no common base
@@ -185,4 +159,27 @@ def _from_hub(name: str, progress: Progress) -> Path:
             f"cannot download local:{name}, and there is no such folder. Check the name and the "
             f"connection; a gated model needs HF_TOKEN. ({describe(error)})"
         ) from error
+
+
+def _is_complete(folder: Path) -> bool:
+    return _has_weights(folder) and (folder / "tokenizer.json").exists()
+
+
+def _download(name: str, progress: Progress) -> Path:
+    from huggingface_hub import hf_hub_download, list_repo_files
+
+    progress(f"downloading {name} from the Hugging Face hub, once")
+    folder = Path(hf_hub_download(name, "config.json")).parent
+    commit = folder.name
+    offered = list_repo_files(name, revision=commit)
+    if _READY not in offered:
+        _check_architecture(name, folder)  # before gigabytes are fetched in vain
+    for file in (*_SMALL_FILES, *_VOCABULARIES, _INDEX):
+        if file in offered:
+            hf_hub_download(name, file, revision=commit)
+    # The weights come last, so that having them means having everything.
+    whole = [file for file in (_READY, _SINGLE) if file in offered]
+    for file in whole[:1] or [shard.name for shard in weight_files(folder)]:
+        progress(f"downloading its weights, {file}")
+        hf_hub_download(name, file, revision=commit)
     return folder
