@@ -59,7 +59,7 @@ def custom_questions(
         if isinstance(expected, str):
             expected = parse_template(expected, chosen, filters, "expected=")
         asker = _Written(sampler, chosen, kind, wording, expected)
-    questions = list(sampler.draw(asker))
+    (questions,) = sampler.draw([asker])
     if not questions:
         raise nothing_to_ask(suite, notes or [f"no row has what a {kind} question needs"])
     return Generated(questions, notes)

@@ -17,7 +17,7 @@ from pytest_erbench.questions.question import Question
 from pytest_erbench.questions.sampling import Sampler, Selection, find_field
 from pytest_erbench.questions.templates import Filter, slot
 
-__all__ = ["Generated", "Selection", "generate"]
+__all__ = ["Generated", "Selection", "check_columns", "generate"]
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ def generate(
             shown = (f for plan in plans for template, _ in plan.templates for f in template.fields)
             sampler = Sampler(suite, fact, selection, shown)
             remarks += [*left_out_notes(sampler.checked), *_vague_templates(fact, plans)]
-            for plan in plans:
-                drawn = list(sampler.draw(functools.partial(sampler.ask, plan)))
+            askers = [functools.partial(sampler.ask, plan) for plan in plans]
+            for plan, drawn in zip(plans, sampler.draw(askers), strict=True):
                 questions += drawn
                 if not drawn and sampler.checked.askable_rows:
                     remarks.append(f"no {plan.kind.name} questions, as no row has what they need")
@@ -78,11 +78,17 @@ def _check_selection(suite: Suite, selection: Selection, kinds: Mapping[str, Kin
             raise unknown("kind", name, kinds)
     if selection.sample is not None and selection.sample < 1:
         raise ErbenchError(f"the sample must be 1 or more, not {selection.sample}.")
-    facts = list(suite.facts.values())
-    for name in filter(None, (*selection.group_by, selection.passage)):
+    if selection.passage:
+        check_columns([suite], [selection.passage])
+
+
+def check_columns(suites: Sequence[Suite], names: Sequence[str]) -> None:
+    """That each column is within reach of some fact, in any one of the suites."""
+    facts = [fact for suite in suites for fact in suite.facts.values()]
+    for name in names:
         if facts and not any(find_field(fact, name) for fact in facts):
             columns = (field.name for fact in facts for field in fact.other_fields(True))
-            raise unknown("column", name, columns, str(suite.path))
+            raise unknown("column", name, columns, ", ".join(str(each.path) for each in suites))
 
 
 def _suite_notes(suite: Suite, selection: Selection) -> Iterator[str]:

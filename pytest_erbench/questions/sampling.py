@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 from pytest_erbench.data.check import CheckedFact
@@ -28,7 +30,7 @@ _SEARCHED_AT_LEAST = 20_000
 @dataclass(frozen=True, kw_only=True)
 class Selection:
     kinds: Sequence[str] | None = None  # None: all that fit
-    sample: int | None = 100  # entities for each fact and kind; None: all
+    sample: int | None = 100  # entities for each fact; None: all
     seed: int = 0
     group_by: Sequence[str] = ()
     passage: str | None = None  # the column that holds it
@@ -81,17 +83,31 @@ class Sampler:
         )
         self._shared: dict[Subject, _Shared] = {}
 
-    def draw(self, ask: Callable[[Subject], Sequence[Question]]) -> Iterator[Question]:
-        """The questions about the first entities, in the seeded order, that have any."""
-        drawn, image = 0, self._fact.image
-        for subject in self._ring:
-            if image and not _is_stored(subject.raw[image.name]):
-                continue
-            questions = ask(subject)
-            yield from questions
-            drawn += bool(questions)
-            if drawn == self._selection.sample:
-                return
+    def draw(
+        self, askers: Sequence[Callable[[Subject], Sequence[Question]]]
+    ) -> list[list[Question]]:
+        """For each asker, its questions about one sample of entities that they all share.
+
+        Entities that every asker has questions about go first: in a skewed column, those that
+        have a false value are few. Within that, they come in the seeded order.
+        """
+        askers = [functools.cache(ask) for ask in askers]
+        able = [ask for ask in askers if any(map(ask, self._subjects()))]
+
+        def suits_all(subject: Subject) -> bool:
+            refuser = next((ask for ask in able if not ask(subject)), None)
+            able.sort(key=lambda ask: ask is not refuser)  # the likeliest to refuse the next
+            return refuser is None
+
+        size = self._selection.sample
+        sample = dict.fromkeys(islice(filter(suits_all, self._subjects()), size) if able else ())
+        others = (s for s in self._subjects() if s not in sample and any(ask(s) for ask in able))
+        subjects = [*sample, *islice(others, size and size - len(sample))]
+        return [[question for each in subjects for question in ask(each)] for ask in askers]
+
+    def _subjects(self) -> Iterator[Subject]:
+        image = self._fact.image
+        return (each for each in self._ring if not image or _is_stored(each.raw[image.name]))
 
     def ask(self, plan: Plan, subject: Subject) -> list[Question]:
         kind, fact = plan.kind, self._fact

@@ -79,7 +79,7 @@ class Subject:
         skewed the column. For that to hold, each test here treats the two entities alike.
         """
         if field not in self._false:
-            self._false[field] = self._find_false(field) if field.name in self.row else None
+            self._false[field] = self.false_value_from(self.neighbour(), field)
         return self._false[field]
 
     def _hints_at(self, own: str, other: str) -> bool:
@@ -96,10 +96,11 @@ class Subject:
     def _determinants(self) -> str:
         return "\n".join(self.row[field.name] for field in self.fact.determinants)
 
-    def _find_false(self, field: Field) -> str | None:
+    def false_value_from(self, other: Subject, field: Field) -> str | None:
+        if field.name not in self.row:
+            return None
         if self.fact.distractor and field in self.fact.answers:
             return self._distractor(field, self.fact.distractor)
-        other = self.neighbour()
         if not field.exclusive or field.name not in other.row:
             return None
         true, false = self.row[field.name], other.row[field.name]
@@ -146,10 +147,10 @@ class Ring:
         self._reaches(position)
         return self._subjects[position % len(self._subjects)]
 
-    def any(self, test: Callable[[Subject], object], remember_as: object) -> bool:
-        """Whether any entity passes a test, which is run once."""
+    def passes(self, test: Callable[[Ring], bool], remember_as: object) -> bool:
+        """The result of a test of the whole ring, which is run once."""
         if remember_as not in self._answers:
-            self._answers[remember_as] = any(map(test, self))
+            self._answers[remember_as] = test(self)
         return self._answers[remember_as]
 
     def may_have(self, fields: tuple[Field, ...], values: Mapping[str, str]) -> bool:

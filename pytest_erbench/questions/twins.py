@@ -2,22 +2,57 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from pytest_erbench.data.fact import Field
 from pytest_erbench.data.folding import fold
 from pytest_erbench.questions.question import Answer, Question
-from pytest_erbench.questions.subject import Subject, surely_differ
+from pytest_erbench.questions.subject import Ring, Subject, surely_differ
 from pytest_erbench.questions.templates import Template, Unaskable
 
 _ATTEMPTS = 8
+_FARTHEST = 20
+_SURVEYED = 250
+_TOLERATED_SURPLUS = 0.08  # of the entities: 4 points above chance, as each has two questions
+_FEW = 5
 
 
 def other_answer(subject: Subject, template: Template, field: Field) -> dict[str, str] | None:
     """A false value that still differs as the template shows it, such as by its decade."""
-    false = subject.false_value(field)
+    return _if_shown_apart(subject, template, field, subject.false_value(field))
+
+
+def farther_answer(subject: Subject, template: Template, field: Field) -> dict[str, str] | None:
+    """Like `other_answer`, from the nearest entity that has one to give."""
+    for distance in range(1, _FARTHEST + 1):
+        false = subject.false_value_from(subject.neighbour(distance), field)
+        if instead := _if_shown_apart(subject, template, field, false):
+            return instead
+    return None
+
+
+def can_ask_all(ring: Ring, template: Template, field: Field) -> bool:
+    """Whether, with twins from farther away, it would hardly pay to know the common values."""
+    slot = next(slot for slot in template.slots if slot.field is field)
+    surplus = Counter[str]()  # how much more often a value is true than false
+    subjects, has_twins = list(islice(ring, _SURVEYED)), False
+    for subject in subjects:
+        with contextlib.suppress(Unaskable):
+            surplus[slot.fill(subject.row)] += 1
+            if instead := farther_answer(subject, template, field):
+                surplus[slot.fill(instead)] -= 1
+                has_twins = True
+    return not has_twins or (+surplus).total() <= max(_FEW, _TOLERATED_SURPLUS * len(subjects))
+
+
+def _if_shown_apart(
+    subject: Subject, template: Template, field: Field, false: str | None
+) -> dict[str, str] | None:
     if false is None:
         return None
     instead = {field.name: false}

@@ -1,8 +1,12 @@
 import random
+from contextlib import closing
 
 import pytest
 
+from pytest_erbench.data.suite import open_suite
 from pytest_erbench.errors import ErbenchError
+from pytest_erbench.questions.generate import check_columns
+from pytest_erbench.values import BUILTIN_TYPES
 from support.asking import ask, fact, word, write_suite
 
 HEADER = ("name", "colour", "maker")
@@ -29,14 +33,32 @@ def test_one_percent_more_rows_keeps_nine_questions_in_ten(tmp_path):
     assert len(before & after) >= 0.9 * len(before)
 
 
-def test_each_kind_fills_its_sample_whatever_else_is_asked(tmp_path):
-    path = write_suite(tmp_path, FACT, things=[HEADER, *rows(500)])
-    together = ask(path, sample=30)
-    assert len({question.id for question in together}) == len(together)
-    for kind in ("binary", "claim", "multiple-choice", "two-choice", "open"):
-        alone = ask(path, kind, sample=30)
-        assert len({question.entity for question in alone}) == 30
-        assert alone == [question for question in together if question.kind == kind]
+def test_the_kinds_share_one_sample_and_each_fills_it(tmp_path):
+    questions = ask(write_suite(tmp_path, FACT, things=[HEADER, *rows(500)]), sample=30)
+    assert len({question.id for question in questions}) == len(questions)
+    assert len({question.entity for question in questions}) == 30
+    assert len({(question.entity, question.kind) for question in questions}) == 30 * 6
+
+
+@pytest.mark.parametrize(("rare", "claims"), [(0, 0), (1, 2)])
+def test_a_kind_that_suits_few_entities_does_not_shrink_the_sample(tmp_path, rare, claims):
+    table = [("name", "colour"), *((word(n), "red" if n < rare else "blue") for n in range(200))]
+    path = write_suite(tmp_path, fact("things: name -> colour"), things=table)
+    questions = ask(path, "binary,claim", sample=30)
+    assert len({question.entity for question in questions}) == 30
+    assert [question.kind for question in questions] == ["binary"] * 30 + ["claim"] * claims
+
+
+def test_a_column_to_group_by_need_be_in_one_suite_only(tmp_path):
+    (tmp_path / "other").mkdir()
+    things = write_suite(tmp_path, FACT, things=[HEADER, *rows(5)])
+    movies = write_suite(tmp_path / "other", fact("movies: title -> year"))
+    assert all(not question.groups for question in ask(movies, group_by=["colour"]))
+    suites = [open_suite(path, BUILTIN_TYPES) for path in (things, movies)]
+    with closing(suites[0]), closing(suites[1]):
+        check_columns(suites, ["colour", "studio"])
+        with pytest.raises(ErbenchError, match="Did you mean 'colour'"):
+            check_columns(suites, ["color"])
 
 
 def test_a_larger_sample_begins_with_the_smaller_and_a_seed_draws_another(tmp_path):

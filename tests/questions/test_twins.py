@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from support.asking import BORN, DIRECTORS, MOVIES, TABLES, TITLE, ask, fact, word, write_suite
@@ -49,7 +51,28 @@ def test_a_chain_has_twins_in_any_table_and_never_in_the_true_decade(tmp_path):
     path = write_suite(tmp_path, TABLES + fact(BORN), movies=MOVIES, directors=directors)
     for seed in range(5):
         questions = ask(path, "binary", seed=seed)
-        assert 2 * len(twins(questions)) == len(questions) > 0
+        assert 2 * len(twins(questions)) == len(questions) == 8
         for question in questions:
             is_true = f"{question.row['birth_year'][:3]}0s" in question.question
             assert question.expected == ("yes" if is_true else "no")
+
+
+def chain_questions(folder, birth_years):
+    movies = [MOVIES[0][:3], *((word(n), 2000, word(-n - 1)) for n in range(len(birth_years)))]
+    directors = [DIRECTORS[0], *((word(-n - 1), year) for n, year in enumerate(birth_years))]
+    annotations = TABLES.replace("star =", "# star =") + fact(BORN)
+    return ask(write_suite(folder, annotations, movies=movies, directors=directors), "binary")
+
+
+def test_a_chain_asks_about_every_entity_though_neighbours_share_a_decade(tmp_path):
+    questions = chain_questions(tmp_path, [1910 + n % 60 for n in range(120)])
+    assert Counter(question.expected for question in questions) == {"yes": 120, "no": 120}
+
+
+def test_a_skewed_chain_shows_each_decade_as_often_false_as_true(tmp_path):
+    questions = chain_questions(tmp_path, [1955 if n % 4 else 1910 + n % 40 for n in range(200)])
+    true, false = (
+        Counter(q.given[-1] for q in questions if q.expected == each) for each in ("yes", "no")
+    )
+    assert true == false
+    assert true["1950s"] > 20

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
 
 from pytest_erbench.data.annotations import Wording
@@ -56,14 +57,14 @@ class Binary(Kind):
     def _pair(
         self, subject: Subject, template: Template, shown: Field, keywords: list[Field]
     ) -> Iterator[Question]:
-        """Both twins or neither, or the commonest value would mostly be true."""
-
-        def falsify(each: Subject) -> dict[str, str] | None:
-            return twins.other_answer(each, template, shown) if shown.exclusive else None
-
-        instead = falsify(subject)
-        if instead or not shown.exclusive or not subject.ring.any(falsify, template):
-            yield subject.question(template, self.if_true, keywords=keywords)
+        """In a skewed column both twins or neither, or the commonest value would be true."""
+        instead = None
+        if shown.exclusive and not (instead := twins.other_answer(subject, template, shown)):
+            test = functools.partial(twins.can_ask_all, template=template, field=shown)
+            if not subject.ring.passes(test, remember_as=template):
+                return
+            instead = twins.farther_answer(subject, template, shown)
+        yield subject.question(template, self.if_true, keywords=keywords)
         if instead:
             yield subject.question(
                 template, self.if_false, instead=instead, keywords=keywords, variant="twin"
