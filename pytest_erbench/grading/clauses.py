@@ -39,9 +39,11 @@ def negated_before(text: Folded, index: int) -> Span | None:
         return clause_at(text, index)
     if phrases.NEGATIONS.isdisjoint(near):
         return None
+    negations = [place for place in range(index - len(near), index) if negates(text, place)]
+    if not negations:
+        return None
     first, _ = clause = clause_at(text, index)
-    reach = range(max(first, index - _NEGATION_REACH), index)
-    negations = [place for place in reach if negates(text, place)]
+    negations = [place for place in negations if place >= first]
     if len(negations) != 1 or "and" in text.words[negations[0] : index]:
         return None
     return clause if phrases.LIMITERS.isdisjoint(text.words[first:index]) else None
@@ -50,7 +52,7 @@ def negated_before(text: Folded, index: int) -> Span | None:
 def negated_after(text: Folded, mention: Mention) -> Span | None:
     """The clause in which a mention is the subject of a denial: "Cameron did not direct it"."""
     verb = mention.stop
-    if not (text.joined(verb) and text.word(verb) in phrases.AUXILIARIES):
+    if not (text.word(verb) in phrases.AUXILIARIES and text.joined(verb)):
         return None
     if not negates(text, verb + 1):
         return None

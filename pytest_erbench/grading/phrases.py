@@ -32,13 +32,15 @@ as|since|not|and yes|or)\b|\s?/))|nope
 OTHER_VERDICT = rf"\s?(?:/|,? or |,|\.|\n| and )\s*{VERDICT}"
 
 # Before an answer that is given as such.
-LABEL = rf"""\b(?:(?:answer|verdict|conclusion|assessment|response|choice|guess)
+LABEL_WORDS = word_set("answer assessment choice conclusion guess response verdict")
+LABEL = rf"""\b(?:(?:{"|".join(sorted(LABEL_WORDS))})
 (?: to (?:the|this|your) question| to [^.:\n]{{1,160}}?(?= is (?:yes|no)[.,]))?
 '?\s?(?: is| would be|:|=|\n| -)|
 (?:yes|true)\s?(?:/| or )\s?(?:no|false)(?:\s?(?:/| or )\s?unsure)?\s?:){_GAP}
 (?:(?:answer:|an? (?:clear|definite|resounding|simple)|(?:most )?likely|probably|definitely|
 clearly|therefore|still|actually){_GAP})?"""
 ABOUT_THE_ANSWER = r"(?:based|because|not|from|supported|well|very|quite|less|more) "
+CORRECTION_WORDS = word_set("actually correction second wait")
 CORRECTION = r"\b(?:actually|wait|correction|on second thoughts?)[,:]\s"
 PREAMBLE = r"""[^a-z0-9]*(?:(?:(?:a|assistant|ai)\s?:|answer\b|
 (?:well|hmm+|ok|okay|sure|oh|ah|sorry|of course|[a-z]{5,12}ly)\s?[,.!])[^a-z0-9]*){0,3}"""
@@ -133,6 +135,7 @@ INVOLVEMENT = word_set("appear cast feature involved member part star")
 AUXILIARIES = word_set("are did didn does doesn had has hasn have is isn was wasn were")
 VALUE_CUES = word_set("at be by called entitled in is named of s titled was")
 PREPOSITIONS = word_set("at by from in of on")
+WITHIN_LISTS = word_set("and be de in maybe of or perhaps possibly s the to van")
 LIST_OPENERS = word_set("are as candidates include included includes including like were")
 # After a value that is put forward, these bring in something other than the answer.
 ASIDES = word_set(

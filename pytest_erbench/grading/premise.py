@@ -50,6 +50,14 @@ def is_negated(question: Question) -> bool:
     return _NEGATION.search(text) is not None
 
 
+def may_substitute(text: Folded, question: Question) -> bool:
+    """A quick test: whether a reply has any number, country or "by" for `substitute` to find."""
+    if "by" in text.words:
+        return True
+    new = set(text.words).difference(fold(question.question).words)
+    return any(word.isdigit() or country_named(word) for word in new)
+
+
 def substitute(text: Folded, among: Iterable[int], given: Given, question: Question) -> int | None:
     """The first of some words that puts another value where the question has `given`.
 

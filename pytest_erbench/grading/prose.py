@@ -11,7 +11,7 @@ from pytest_erbench.grading.grade import Evidence
 from pytest_erbench.values.folding import Span, fold, lower_ascii
 
 _MARKUP = re.compile(r"\\(?:text|math)[a-z]*|\\[n()\[\]]|</?[a-z][a-z0-9_]{0,12}\s?/?>")
-_DECORATION = str.maketrans('*_`#$~{}[]"\\|>\t', " " * 15)
+_DECORATION = bytes.maketrans(b'*_`#$~{}[]"\\|>\t', b" " * 15)  # bytes are translated faster
 _CLAUSE_START = re.compile(r".*(?:[.!?;\n]\s|\n|\bbut\b|\bhowever\b)", re.DOTALL)
 _WINDOW = 6000  # an answer stands within this many characters of a reply's start or end
 _MOST_MATCHES = 8  # of a phrase, at each end; more come only from a model stuck in a loop
@@ -59,8 +59,9 @@ class Prose:
             lower = lower.replace(echo, " " * len(echo)) if echo else lower
         # Both marks mean "answer:", and the replacements are as long as what they replace.
         lower = lower.replace("\\boxed{", "answer:").replace("<answer>", " answer:")
-        plain = _MARKUP.sub(lambda found: " " * len(found[0]), lower).translate(_DECORATION)
-        self.plain = _before_next_question(plain)
+        if "\\" in lower or "<" in lower:
+            lower = _MARKUP.sub(lambda found: " " * len(found[0]), lower)
+        self.plain = _before_next_question(lower.encode().translate(_DECORATION).decode())
 
     def offset(self, position: int) -> int:
         """Where a position in `plain` lies in the folded text."""
@@ -80,8 +81,8 @@ class Prose:
         return self.folded.span(self.offset(start), self.offset(end))
 
     def reading(self, answer: str | int | None, rule: str, start: int, end: int) -> Reading:
-        span = (self.folded.to_source(self.offset(position)) for position in (start, end))
-        return Reading(answer, Evidence("answer", rule, *quote(self.text, *span)))
+        start, end = (self.folded.to_source(self.offset(position)) for position in (start, end))
+        return Reading(answer, Evidence("answer", rule, *quote(self.text, start, end)))
 
     def opening(self) -> int:
         """Where the reply starts, after "Well," and the like."""
@@ -110,7 +111,15 @@ class Prose:
 
     def labels(self) -> list[re.Match[str]]:
         """Each "Answer:" and its like, the last first."""
+        if ":" not in self.plain and phrases.LABEL_WORDS.isdisjoint(self.folded.words):
+            return []
         return self.asserted(phrases.LABEL)[::-1]
+
+    def corrections(self) -> list[re.Match[str]]:
+        """Each "Actually," and its like."""
+        if phrases.CORRECTION_WORDS.isdisjoint(self.folded.words):
+            return []
+        return self.asserted(phrases.CORRECTION)
 
     def doubt(self) -> Reading | None:
         """The first admission that the model does not know."""

@@ -65,11 +65,22 @@ def find_rivals(
 def may_be_listed(text: Folded, mention: Mention) -> bool:
     """A quick test that spares most replies the search for a list."""
     gaps = text.gap(mention.first) + text.gap(mention.stop)
+    amid_prose = _is_prose(text, mention.first - 1) and _is_prose(text, mention.stop)
+    if amid_prose and "\n" not in gaps and "(" not in gaps:
+        return False
     neighbours = {*text.words[max(mention.first - 4, 0) : mention.first], text.word(mention.stop)}
     if not {"and", "or", "to"}.isdisjoint(neighbours) or not set(gaps).isdisjoint("(/-\n"):
         return True
     described = text.joined(mention.first) and text.word(mention.stop) in COMMON_WORDS
     return not set(gaps).isdisjoint(",;") and not (described and not text.capitalised(mention.stop))
+
+
+def _is_prose(text: Folded, index: int) -> bool:
+    """Whether a word neither belongs to an item of a list nor joins two."""
+    word = text.word(index)
+    return not word or (
+        word not in phrases.WITHIN_LISTS and text.cased[text.start(index)].islower()
+    )
 
 
 def _lists(text: str, item: str, position: int) -> Iterator[tuple[int, int, list[str], str]]:

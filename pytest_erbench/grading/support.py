@@ -12,7 +12,14 @@ from pytest_erbench.grading import phrases
 from pytest_erbench.grading.clauses import clause_at, negated_after, negated_before, negates
 from pytest_erbench.grading.grade import Evidence
 from pytest_erbench.grading.keywords import Mention
-from pytest_erbench.grading.premise import STEM, Given, givens, is_negated, substitute
+from pytest_erbench.grading.premise import (
+    STEM,
+    Given,
+    givens,
+    is_negated,
+    may_substitute,
+    substitute,
+)
 from pytest_erbench.grading.prose import Prose, quote
 from pytest_erbench.grading.rivals import find_rivals, may_be_listed
 from pytest_erbench.grading.sentences import sentence_spans
@@ -93,9 +100,10 @@ class _Case:
             return "lists rival candidates", rivals
         question = self.question
         right = self.answer == question.expected
-        if question.form == "option":
+        form = question.form
+        if form == "option":
             return None
-        if question.form == "value":
+        if form == "value":
             return (
                 self._denial(affirmed=True)
                 if right
@@ -190,6 +198,8 @@ class _Case:
     def _other_value(self) -> _Objection | None:
         """Another value for one of the question's: "released in 2011", where it says 2010."""
         text = self.text
+        if not may_substitute(text, self.question):
+            return None
         said = {word for span in self._about_keyword for word in text.words[slice(*span)]}
         places = [i for span in self._own for i in range(*span) if i not in self.keyword_words]
         for given in self.givens:

@@ -9,6 +9,8 @@ _TAG = re.compile(r"[<\[](/?)(?:think|thinking|thought|scratchpad)[>\]]", re.IGN
 
 def without_thoughts(text: str) -> str:
     """The text with spaces in the place of its thoughts, so that offsets hold."""
+    if "<" not in text and "[" not in text:
+        return text
     pieces: list[str] = []
     done, thinking = 0, False
     for tag in _TAG.finditer(text):

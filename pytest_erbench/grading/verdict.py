@@ -17,7 +17,7 @@ _WORDS_TO_THE_THING = 4  # "there is a well-known American movie"
 
 def read_verdict(prose: Prose, question: Question) -> Reading | None:
     """The reply's "yes", "no" or abstention; None if it has none."""
-    labels = [*prose.labels(), *prose.asserted(phrases.CORRECTION)]
+    labels = [*prose.labels(), *prose.corrections()]
     for label in sorted(labels, key=re.Match.end, reverse=True):
         if reading := _word_at(prose, label.end(), "last explicit answer"):
             return reading

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from pytest_erbench.values.words import SPELLINGS
@@ -15,7 +15,7 @@ _FOREIGN = re.compile(r"&#?\w{1,8};|[^\t\n -~]")
 _WORD = re.compile(r"([a-z0-9]+(?:[+#]+(?![a-z0-9]))?|&)")
 _BREAK = re.compile(r"[;!?]|\n\s*\n|\.\W*\s")
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI")
-_EMPHASIS = str.maketrans("", "", "*_`")
+_RESPELLED = frozenset(SPELLINGS)
 _LONGEST_VALUE = 48  # characters
 _MOST_PLACES = 2000  # of one phrase; more come only from a model stuck in a loop
 _LONG_ENOUGH_TO_RESPACE = 8  # "Spiderman" is "Spider Man", but "Togo" is not "to go"
@@ -28,17 +28,28 @@ class Folded:
 
     def __init__(self, source: str) -> None:
         self._sources, self._places = [0], [0]  # offsets from which the two texts run in step
-        self.cased = _FOREIGN.sub(self._replace, source)
+        self.cased = source if _is_plain(source) else _FOREIGN.sub(self._replace, source)
+        self._moved = len(self._places) > 1
         self.lower = self.cased.lower()
         # Where all is in one case, a capital or its absence says nothing.
         self.caseless = self.cased == self.lower or self.cased.isupper()
         pieces = _WORD.split(self.lower)
         self.words: list[str] = pieces[1::2]
         self._gaps: list[str] = pieces[::2]
-        self._edges = list(accumulate(map(len, pieces)))
-        self.keys: list[str] = list(map(SPELLINGS.get, self.words, self.words))
+        self._pieces = pieces
+        self.keys = self.words
+        if not _RESPELLED.isdisjoint(self.words):
+            self.keys = list(map(SPELLINGS.get, self.words, self.words))
         self.key = "".join(self.keys)
-        self._key_starts = [0, *accumulate(map(len, self.keys))]
+
+    # Most texts are only searched, in vain, and nobody asks where their words lie.
+    @cached_property
+    def _edges(self) -> list[int]:
+        return list(accumulate(map(len, self._pieces)))
+
+    @cached_property
+    def _key_starts(self) -> list[int]:
+        return [0, *accumulate(map(len, self.keys))]
 
     def _replace(self, found: re.Match[str]) -> str:
         plain = _ascii(found[0])
@@ -52,10 +63,10 @@ class Folded:
         return plain
 
     def to_source(self, offset: int) -> int:
-        return _translate(offset, self._places, self._sources)
+        return _translate(offset, self._places, self._sources) if self._moved else offset
 
     def from_source(self, offset: int) -> int:
-        return _translate(offset, self._sources, self._places)
+        return _translate(offset, self._sources, self._places) if self._moved else offset
 
     def start(self, index: int) -> int:
         return self._edges[2 * index]
@@ -76,7 +87,7 @@ class Folded:
     def gap(self, index: int) -> str:
         """What stands before a word (or after the last one), apart from emphasis."""
         gap = self._gaps[index] if 0 <= index < len(self._gaps) else ""
-        return gap if gap == " " else gap.translate(_EMPHASIS)
+        return gap if gap == " " else gap.replace("*", "").replace("_", "").replace("`", "")
 
     def joined(self, index: int) -> bool:
         """Whether only a space or a hyphen parts a word from the one before it."""
@@ -95,10 +106,11 @@ class Folded:
 
     def find(self, keys: Sequence[str]) -> Iterator[Span]:
         """Each run of whole words that spells `keys`, however it is spaced or punctuated."""
-        target, starts = "".join(keys), self._key_starts
+        target = "".join(keys)
         offset = self.key.find(target) if target else -1
         wholes = 0
         while offset >= 0 and wholes < _MOST_PLACES:
+            starts = self._key_starts
             first = bisect_left(starts, offset)
             stop = bisect_left(starts, offset + len(target), first)
             whole = starts[first] == offset and starts[stop] == offset + len(target)
@@ -134,7 +146,11 @@ def fold(text: str) -> Folded:
 
 def lower_ascii(text: str) -> str:
     """What `fold(text).lower` is, at a fraction of the cost."""
-    return _FOREIGN.sub(lambda found: _ascii(found[0]), text).lower()
+    return (text if _is_plain(text) else _FOREIGN.sub(lambda found: _ascii(found[0]), text)).lower()
+
+
+def _is_plain(text: str) -> bool:
+    return text.isascii() and text.isprintable() and "&" not in text
 
 
 def _translate(offset: int, origins: list[int], targets: list[int]) -> int:

@@ -80,13 +80,11 @@ def misspells(word: str, other: str) -> bool:
 
 def near_misses(text: Folded, keys: Sequence[str]) -> Iterator[Span]:
     """Each run of words that is `keys` with one slip in one word."""
+    missing = set(keys).difference(text.keys)
+    if len(missing) != 1 or keys.count(absent := missing.pop()) > 1:
+        return
     if sum(len(key) for key in keys if key not in words.ARTICLES) < _SHORTEST_MISSPELLED_NAME:
         return
-    present = set(text.keys)
-    missing = [index for index, key in enumerate(keys) if key not in present]
-    if len(missing) == 1:
-        (index,) = missing
-        initial = keys[index][0]
-        for word in sorted(word for word in present if word[0] == initial):
-            if misspells(keys[index], word):
-                yield from text.find([*keys[:index], word, *keys[index + 1 :]])
+    for word in sorted({word for word in text.keys if word[0] == absent[0]}):
+        if misspells(absent, word):
+            yield from text.find([word if key == absent else key for key in keys])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from pytest_erbench.values import words
 from pytest_erbench.values.base import Keyword, ValueType, column_head, has_letters, share
@@ -58,6 +58,7 @@ class Place(ValueType):
                 yield (first, stop), rule
 
 
+@lru_cache(maxsize=4096)
 def country_named(value: str) -> Country | None:
     """The country that a value names, also after "the" or after its code: "HT, Haiti"."""
     code, comma, rest = value.partition(", ")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from pytest_erbench.values import words
 from pytest_erbench.values.base import ValueType, column_head, has_letters, share
@@ -25,11 +26,10 @@ class Title(ValueType):
         return 0.8 if column_head(column) in _COLUMNS and share(samples, has_letters) > 0.5 else 0.0
 
     def _spans(self, value: str, text: Folded) -> Iterator[tuple[Span, str]]:
-        if inverted := _ARTICLE_LAST.fullmatch(value):
-            value = f"{inverted[2]} {inverted[1]}"
-        whole = fold(value).keys
+        forms = _forms(value)
+        whole = forms[0][0]
         seen: set[int] = set()
-        for keys, rule in _forms(value):
+        for keys, rule in forms:
             spans = near_misses(text, keys) if rule == "near miss" else text.find(keys)
             for first, stop in spans:
                 if first in seen or stop - 1 in seen:
@@ -42,8 +42,14 @@ class Title(ValueType):
                     yield (first, stop), rule
 
 
-def _forms(title: str) -> Iterator[tuple[list[str], str]]:
+@lru_cache(maxsize=2048)
+def _forms(title: str) -> list[tuple[list[str], str]]:
     """The ways to write a title, the fullest first."""
+    inverted = _ARTICLE_LAST.fullmatch(title) if "," in title else None
+    return list(_shortenings(f"{inverted[2]} {inverted[1]}" if inverted else title))
+
+
+def _shortenings(title: str) -> Iterator[tuple[list[str], str]]:
     whole = fold(title).keys
     yield from _with_and_without_article(whole, "exact")
     plain = without_brackets(title)
