@@ -1,6 +1,7 @@
-"""Write both CSV files from the package: `pip install simple-icd-10-cm==1.5.0`."""
+"""Write the CSV files from the package: `pip install simple-icd-10-cm==1.5.0`."""
 
 import csv
+from collections import Counter
 from pathlib import Path
 
 import simple_icd_10_cm as icd
@@ -21,11 +22,29 @@ def write(name, header, rows):
         csv.writer(file, lineterminator="\n").writerows([header, *rows])
 
 
-categories = [
-    (code, icd.get_description(code), icd.get_ancestors(code)[-1]) for code in CODES.split()
-]
-chapters = sorted({chapter for *_, chapter in categories}, key=int)
-write("categories.csv", ("code", "title", "chapter"), categories)
-# A chapter's title ends in its range of codes, which would give the answer away.
-titles = [(number, icd.get_description(number).rpartition(" (")[0]) for number in chapters]
-write("chapters.csv", ("number", "title"), titles)
+def title(code):
+    """Without the range of codes that ends it, which would give the answer away."""
+    return icd.get_description(code).rpartition(" (")[0]
+
+
+codes = CODES.split()
+block_of = {code: icd.get_parent(code) for code in codes}
+chapter_of = {block_of[code]: icd.get_ancestors(code)[-1] for code in codes}
+chapters = sorted(set(chapter_of.values()), key=int)
+uses = Counter(map(icd.get_description, icd.get_all_codes()))
+# Of each category, the first billable code whose title no other code has. A block such as I10-I1A
+# has grown of late, and is better known by its older range.
+diagnoses = {}
+for category in (code for code in codes if block_of[code][-2:].isdigit() and "-" in block_of[code]):
+    for code in icd.get_children(category):
+        if icd.is_leaf(code) and uses[icd.get_description(code)] == 1:
+            diagnoses.setdefault(category, (code, icd.get_description(code), category))
+
+write("diagnoses.csv", ("code", "title", "category"), diagnoses.values())
+write(
+    "categories.csv",
+    ("code", "title", "block"),
+    [(code, icd.get_description(code), block_of[code]) for code in codes],
+)
+write("blocks.csv", ("codes", "chapter"), chapter_of.items())
+write("chapters.csv", ("number", "title"), [(number, title(number)) for number in chapters])

@@ -3,3 +3,8 @@ CREATE TABLE rfcs (
     year INTEGER NOT NULL,
     title TEXT NOT NULL
 );
+
+CREATE TABLE licenses (
+    identifier TEXT PRIMARY KEY,
+    name TEXT NOT NULL
+);
