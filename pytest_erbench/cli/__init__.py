@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import importlib
+import io
 import pkgutil
+import sys
 from typing import Any
 
 import click
@@ -48,3 +50,5 @@ class _Commands(click.Group):
 @click.version_option(package_name="pytest-erbench")
 def main() -> None:
     """Build, inspect and compare hallucination test suites. Run them with pytest."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a value's script

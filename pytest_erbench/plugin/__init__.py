@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import gc
+import sys
 from collections.abc import Generator
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 import pytest
@@ -52,6 +55,23 @@ def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.register(_Starter(), "erbench-starter")
 
 
+def _forget_unloaded_modules() -> None:
+    """pytester unloads modules between runs, but `from package import module` still finds them."""
+    for package in [m for name, m in sys.modules.items() if name.startswith("pytest_erbench")]:
+        for name, value in list(vars(package).items()):
+            full_name = f"{package.__name__}.{name}"
+            if isinstance(value, ModuleType) and value.__name__ == full_name not in sys.modules:
+                delattr(package, name)
+
+
+def _collect_garbage_less(config: pytest.Config) -> None:
+    """Modules, questions and results last the whole run: searching them for cycles is waste."""
+    if config.getoption("erbench_db") and config.args_source != pytest.Config.ArgsSource.ARGS:
+        thresholds = gc.get_threshold()
+        gc.set_threshold(100_000, *thresholds[1:])
+        config.add_cleanup(lambda: gc.set_threshold(*thresholds))
+
+
 class _Starter:
     """Starts our session at the first sign of a flag, an ini key, a marker or a fixture."""
 
@@ -60,6 +80,8 @@ class _Starter:
 
     def start(self) -> ErbenchSession:
         if self.started is None:
+            _forget_unloaded_modules()
+            _collect_garbage_less(self.pytest_session.config)
             from pytest_erbench.plugin.session import ErbenchSession
 
             self.started = ErbenchSession(self.pytest_session)

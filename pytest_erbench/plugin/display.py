@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Generator, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -51,6 +52,8 @@ class Display:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
         self.header: Sequence[str] = ()
+        self.notes: Sequence[str] = ()  # told before any question leaves the machine
+        self._seen: set[str] = set()
         self.assessment: Assessment | None = None
         self.redact = False
         self.resume_id: str | None = None
@@ -62,7 +65,11 @@ class Display:
             reporter.flush()
 
     def pytest_report_header(self) -> list[str]:
-        return [printable(line) for line in self.header]
+        self._seen.update(self.notes)
+        return [printable(line) for line in (*self.header, *(f"erbench: {n}" for n in self.notes))]
+
+    def unseen(self, notes: Sequence[str]) -> list[str]:
+        return [note for note in dict.fromkeys(notes) if note not in self._seen]
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> Generator[None]:
@@ -81,9 +88,9 @@ class Display:
             )
         width = self._config.get_terminal_writer().fullwidth
         verbose = self._config.get_verbosity()
-        for text, style in render(
-            self.assessment, width=width, verbose=verbose, redact=self.redact
-        ):
+        run = replace(self.assessment.run, notes=self.unseen(self.assessment.run.notes))
+        shown = replace(self.assessment, run=run)
+        for text, style in render(shown, width=width, verbose=verbose, redact=self.redact):
             if style == "heading":
                 terminalreporter.write_sep("-", text)
             else:

@@ -12,6 +12,7 @@ import pytest
 from pytest_erbench.grading.explain import explain
 from pytest_erbench.grading.result import Result
 from pytest_erbench.plugin import override
+from pytest_erbench.plugin.models import Models
 from pytest_erbench.questions.question import Question
 from pytest_erbench.reports.terminal import describe, printable
 from pytest_erbench.run.engine import Engine
@@ -45,8 +46,11 @@ _STATUSES = {
 
 
 class Items:
-    def __init__(self, engine: Engine) -> None:
+    running: pytest.Item  # cheaper to note than the `request` fixture is to make
+
+    def __init__(self, engine: Engine, models: Models) -> None:
         self._engine = engine
+        self._models = models
         self._upcoming: dict[tuple[object, str], list[Question]] = defaultdict(list)
         self._lookaheads: dict[str, tuple[Model, LookAhead]] = {}
 
@@ -85,6 +89,15 @@ class Items:
             lookahead = LookAhead(self._engine.examiner, model._replies, model.label, upcoming)
             self._lookaheads[model.label] = (model, lookahead)
         return lookahead
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        self.running = item
+        if isinstance(item, pytest.Function) and (asked := item.stash.get(ASKED, None)):
+            # Setting these up as fixtures would cost as much as grading the reply.
+            item.funcargs["erbench_question"] = asked.question
+            if self._engine.replies and not override.override_of(item):
+                item.funcargs["erbench_model"] = self._models.named(asked.label)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(

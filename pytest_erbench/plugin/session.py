@@ -23,6 +23,7 @@ from pytest_erbench.plugin.models import Models
 from pytest_erbench.plugin.reading import Given, read_settings
 from pytest_erbench.plugin.scope import Scope
 from pytest_erbench.plugin.suites import Suites
+from pytest_erbench.questions.generate import check_columns
 from pytest_erbench.questions.question import Question
 from pytest_erbench.reports.files import check_writable
 from pytest_erbench.run.engine import Engine, digest
@@ -58,7 +59,7 @@ class ErbenchSession:
 
         specs, description, home = self._choose_model()
         self.models = Models(engine, specs)
-        self.items = Items(engine)
+        self.items = Items(engine, self.models)
         self.collection = Collection(engine, self.models, given)
         self.collection.node_ids = scope.node_ids
         self._ledger = Ledger(config.hook)
@@ -67,10 +68,13 @@ class ErbenchSession:
             engine.open_pool(self.models.pooled).warm_up()  # while the questions are made
 
         questions = {path: engine.questions(path) for path in scope.databases if scope.generates}
+        if questions:
+            check_columns(list(map(engine.suite, questions)), settings.selection.group_by)
         counts = {path: len(found) for path, found in questions.items()}
         description = description or ", ".join(self.models.labels)
         here = config.invocation_params.dir
         self._display.header = list(header(settings, scope, counts, description, here))
+        self._display.notes = [] if settings.redact else list(dict.fromkeys(engine.notes))
         self._display.redact = settings.redact
         self._register(questions, home)
 
@@ -171,7 +175,7 @@ class ErbenchSession:
 
     def _announce_estimate(self, plan: Plan) -> None:
         pool = self._engine.open_pool(self.models.pooled, gives_verdict=plan.custom_tests)
-        lines = [] if self._settings.redact else list(dict.fromkeys(self._engine.notes))
+        lines = [] if self._settings.redact else self._display.unseen(self._engine.notes)
         lines += [pool.estimate(label, requests) for label, requests in self._requests()]
         if self._settings.gate:
             lines.append(f"no rule is judged under {self._scope.unjudged}")

@@ -6,19 +6,16 @@ other plugins treat its questions as they treat any test.
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any, cast
 
 import pytest
 
 from pytest_erbench.plugin.items import Items
 from pytest_erbench.questions.question import Question
 from pytest_erbench.run.handles import Model
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
 
 class SuiteModule(pytest.Module):
@@ -31,6 +28,15 @@ class SuiteModule(pytest.Module):
         module.__file__ = str(self.path)
         vars(module).update(ask=self.test, pytestmark=pytest.mark.erbench)
         return module
+
+    def collect(self) -> Iterable[pytest.Item | pytest.Collector]:
+        for node in super().collect():
+            if isinstance(node, pytest.Function):
+                question = cast(Question, node.callspec.params["erbench_question"])
+                node.extra_keyword_matches.add(question.id)  # as summaries and reports show it
+                # The database, not this file, whose source pytest would search for each item.
+                node.location = (self.nodeid, None, node.name)
+            yield node
 
 
 class Suites:
@@ -78,10 +84,8 @@ class Suites:
             yield module
 
     def _test(self) -> Callable[..., None]:
-        def ask(
-            request: pytest.FixtureRequest, erbench_question: Question, erbench_model: Model
-        ) -> None:
-            self._items.examine(request.node, erbench_model)
+        def ask(erbench_question: Question, erbench_model: Model) -> None:
+            self._items.examine(self._items.running, erbench_model)
 
         ask.__test__ = True  # type: ignore[attr-defined]
         return ask

@@ -14,7 +14,7 @@ Messages = list[dict[str, Any]]
 _ANSWERS: dict[Form, str] = {
     "yes-no": '"Yes" or "No"',
     "option": 'the option that the question asks for, as "Option" and its number',
-    "value": 'the answer itself, or "None" if there is no such thing',
+    "value": "the answer itself",
 }
 _ANSWER_FIRST = (
     "Start your reply with {answer}. Then explain why, naming the facts that you rely on. "
@@ -44,7 +44,9 @@ class Prompting:
         wording = _ANSWER_LAST if self.chain_of_thought else _ANSWER_FIRST
         # Said of every multiple-choice question, so that it gives none of them away.
         escape = ', or "None" if no option fits' if question.kind == "multiple-choice" else ""
-        return wording.format(answer=_ANSWERS[form] + escape)
+        # Not as a word to reply with: small models would then reply with nothing else.
+        denial = " If there is no such thing, say so." if form == "value" else ""
+        return wording.format(answer=_ANSWERS[form] + escape) + denial
 
     def messages(self, question: Question, examples: Sequence[Question] = ()) -> Messages:
         system = self._instructions(question)

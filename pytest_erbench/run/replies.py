@@ -71,4 +71,5 @@ class PooledReplies:
 
 
 def _key(label: str, request: Request) -> bytes:
-    return hashlib.blake2b(ascii((label, request)).encode(), digest_size=16).digest()
+    whole = (label, request.messages, request.repeat, request.temperature, request.logprobs)
+    return hashlib.blake2b(ascii(whole).encode(), digest_size=16).digest()
