@@ -17,3 +17,5 @@ class ModelInfo:
     settings: Mapping[str, Any] = field(default_factory=dict)  # as sent, after any repair
     input_price: float | None = None  # per million tokens
     output_price: float | None = None
+    input_tokens: int | None = None  # of every request that was sent, graded or not
+    output_tokens: int | None = None

@@ -3,6 +3,7 @@ import math
 import shutil
 import sys
 
+import numpy as np  # before any run of pytester, which would unload it for good
 import pytest
 
 from pytest_erbench.errors import ErbenchError
@@ -19,7 +20,6 @@ NEXT = {"a": "b", "b": "c", "c": "</s>", "d": "e", "e": "d"}
 def make_model(folder, follows=NEXT, template="<s> {{ messages[-1].content }}", **config):
     """A Llama whose layer does nothing, so that each token is followed as `follows` says."""
     pytest.importorskip("ctranslate2", reason="needs the extra 'local'")
-    import numpy as np
     from tokenizers import Tokenizer, models, pre_tokenizers
 
     folder.mkdir(exist_ok=True)
