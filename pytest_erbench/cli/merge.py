@@ -12,6 +12,7 @@ from pytest_erbench.errors import ErbenchError
 from pytest_erbench.run.baseline import load_baseline, load_report
 from pytest_erbench.run.extensions import Extensions
 from pytest_erbench.scoring.gate import Gate
+from pytest_erbench.scoring.metrics import PASS
 from pytest_erbench.scoring.shards import merge
 
 
@@ -36,6 +37,8 @@ def command(
                 f"{path} and {shards[0]} were run with different gates. "
                 "Give every shard the same rules and baseline, or give them to merge only."
             )
+    # A shard knows the min_pass of those tests only that have an entity in it.
+    gate = replace(gate, rules=tuple(dict.fromkeys(rule for each in gates for rule in each.rules)))
     if baseline:
         gate = replace(gate, baseline=load_baseline(baseline, extensions.types))
     Judging(**flags).conclude(run, gate, extensions, [*shards, *filter(None, [baseline])])
@@ -43,4 +46,5 @@ def command(
 
 def _terms(gate: Gate) -> tuple[object, ...]:
     baseline = gate.baseline and gate.baseline.results
-    return set(gate.rules), baseline, gate.margin, gate.detect, gate.on_bound, gate.weights
+    rules = {rule for rule in gate.rules if rule.metric != PASS}
+    return rules, baseline, gate.margin, gate.detect, gate.on_bound, gate.weights

@@ -77,3 +77,20 @@ def test_shards_split_by_entity_and_merge_applies_the_gate(pytester, server, rep
     assert pytester.run(*merge, "1.json").ret == 4
     assert pytester.run(*merge, "1.json", "2.json", "--json", "report.json").ret == 1
     assert figures(report()) == figures(report("serial.json"))
+
+
+def test_merge_judges_a_min_pass_test_that_one_shard_has_alone(pytester, report):
+    pytester.makepyfile("""
+        import pytest
+
+        @pytest.mark.erbench(fact="title", sample=1, min_pass=0.5)
+        def test_names(erbench_reply):
+            assert False
+    """)
+    for i in (1, 2):
+        pytester.runpytest(
+            *FLAGS, "--erbench", f"--erbench-shard={i}/2", f"--erbench-json={i}.json"
+        )
+    for order in (["1.json", "2.json"], ["2.json", "1.json"]):
+        merged = pytester.run(sys.executable, "-m", "pytest_erbench.cli", "merge", *order)
+        merged.stdout.fnmatch_lines(["FAILED *min test.test_names:pass=0.5*"])
