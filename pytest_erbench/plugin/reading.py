@@ -70,7 +70,10 @@ class Given:
         base = config.inipath.parent if in_ini and config.inipath else config.invocation_params.dir
         if "" in self.texts(name):
             raise ErbenchError(f"{self.place(name)}: expected a path, not an empty text")
-        return [Path(os.path.normpath(base / Path(text).expanduser())) for text in self.texts(name)]
+        try:
+            return [Path(os.path.normpath(base / Path(t).expanduser())) for t in self.texts(name)]
+        except RuntimeError:
+            raise ErbenchError(f"{self.place(name)}: no such home folder. Leave out ~.") from None
 
     def path(self, name: str) -> Path | None:
         return next(iter(self.paths(name)), None)

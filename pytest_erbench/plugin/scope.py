@@ -42,7 +42,7 @@ class Scope:
         no_paths = config.args_source != pytest.Config.ArgsSource.ARGS
         alone = no_paths and (bool(node_ids) or (given.by_flag("db") and not added))
         dry = _first_set(config, collectonly="--collect-only", setuponly="--setup-only")
-        partial = _first_set(config, lf="--lf", stepwise="--stepwise")
+        partial = _first_set(config, lf="--lf")
         return cls(
             databases=tuple(databases),
             node_ids=node_ids,

@@ -168,3 +168,12 @@ def test_a_regression_against_the_baseline_fails(pytester, server):
     assert pytester.runpytest(*flags, "--erbench-baseline", "old.json").ret == 0
     server.answer = expert_until(1970)
     assert pytester.runpytest(*flags, "--erbench-baseline", "old.json").ret == 1
+
+
+def test_stepwise_does_not_lose_the_gate(erbench, server):
+    server.answer = lambda question: "Unsure."
+    assert erbench("--erbench-min=AR=0.5", "--stepwise").ret == 1
+
+
+def test_a_path_in_an_unknown_users_home_is_a_usage_error(erbench):
+    assert erbench("--erbench-baseline=~nobody-of-this-name/old.json").ret == 4
