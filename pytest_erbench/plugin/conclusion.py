@@ -2,19 +2,44 @@
 
 from __future__ import annotations
 
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
 
+from pytest_erbench.errors import ErbenchError
 from pytest_erbench.models.info import ModelInfo
 from pytest_erbench.plugin.cases import report_cases
+from pytest_erbench.plugin.items import STOPPED
 from pytest_erbench.plugin.ledger import Ledger
 from pytest_erbench.plugin.models import Models
-from pytest_erbench.run.engine import Engine, versions
-from pytest_erbench.run.publish import publish
+from pytest_erbench.reports.files import write_atomically
+from pytest_erbench.run.engine import JUDGE, Engine, versions
+from pytest_erbench.run.publish import publish, render
+from pytest_erbench.run.settings import Settings
 from pytest_erbench.scoring.assessment import Assessment, assess
 from pytest_erbench.scoring.rules import Rule
 from pytest_erbench.scoring.run import Run
+from pytest_erbench.scoring.usage import measure_usage
+
+_FAULTS = (Exception, SystemExit, pytest.fail.Exception, pytest.skip.Exception)
+
+
+@contextmanager
+def stopping_on_failure(session: pytest.Session, engine: Engine) -> Iterator[None]:
+    """A fault in a user's hook makes the run inconclusive, where pytest would crash."""
+    try:
+        yield
+    except _FAULTS as fault:
+        engine.stopped = engine.stopped or _describe("pytest_erbench_result", fault)
+        session.shouldfail = STOPPED
+
+
+def _describe(hook: str, fault: BaseException) -> str:
+    frame = traceback.extract_tb(fault.__traceback__)[-1]
+    return f"{hook} failed: {type(fault).__name__}: {fault} ({frame.filename}:{frame.lineno})"
 
 
 def gather_run(
@@ -26,6 +51,9 @@ def gather_run(
 ) -> Run:
     plan, pool = ledger.plan, engine.pool
     infos = {info.label: info for info in (pool.infos() if pool else ())} | models.app_infos
+    judge = infos.get(JUDGE) if engine.settings.judge else None
+    spent = judge and measure_usage(judge, ()).spent
+    judged = [f"the judge used {spent}"] if spent else []
     selected = plan.selected - len(ledger.skipped)
     stopped = engine.stopped
     if not stopped and len(ledger.results) < selected:
@@ -42,7 +70,7 @@ def gather_run(
         digest=plan.digest,
         settings=engine.settings.for_report(),
         versions={**versions(), "pytest": pytest.__version__},
-        notes=list(dict.fromkeys([*engine.notes, *(pool.notes if pool else ())])),
+        notes=list(dict.fromkeys([*engine.notes, *(pool.notes if pool else ()), *judged])),
     )
 
 
@@ -52,11 +80,29 @@ def conclude(session: pytest.Session, engine: Engine, ledger: Ledger, run: Run) 
         Rule(bound="min", metric="pass", threshold=share, scope=(f"test.{test}",))
         for test, share in sorted(ledger.min_pass.items())
     ]
-    assessment = assess(run, replace(settings.gate, rules=(*settings.gate.rules, *rules)))
-    unwritten = publish(assessment, settings.reports, session.config.hook, redact=settings.redact)
+    gate = replace(settings.gate, rules=(*settings.gate.rules, *rules))
+    assessment = assess(run, gate)
+    unwritten = _write_reports(assessment, settings)
+    try:
+        publish(assessment, {}, session.config.hook, redact=settings.redact)
+    except _FAULTS as fault:
+        stopped = run.stopped or _describe("pytest_erbench_summary", fault)
+        assessment = assess(replace(run, stopped=stopped), gate)
+        unwritten = _write_reports(assessment, settings)
     failures = {
         check.name: None if check.status == "passed" else f"{check.status}: {check.message}"
         for check in assessment.verdict.checks
     }
     report_cases(session, failures | {f"{form} report": why for form, why in unwritten.items()})
     return assessment
+
+
+def _write_reports(assessment: Assessment, settings: Settings) -> dict[str, str]:
+    """Writes each report that can be written, and returns why each other one cannot."""
+    problems = {}
+    for form, path in settings.reports.items():
+        try:
+            write_atomically(path, render(form, assessment, redact=settings.redact))
+        except (ErbenchError, OSError) as error:
+            problems[form] = str(error)
+    return problems

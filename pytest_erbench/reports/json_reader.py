@@ -35,6 +35,7 @@ _SHAPES: Mapping[str, Mapping[str, tuple[type, ...]]] = {
     "model": {
         **dict.fromkeys(("label", "spec", "revision"), _TEXT),
         **dict.fromkeys(("input_price", "output_price"), _NUMBER),
+        **dict.fromkeys(("input_tokens", "output_tokens"), (int,)),
         "settings": (dict,),
     },
     "gate": {

@@ -6,6 +6,8 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from pytest_erbench.errors import ErbenchError
+from pytest_erbench.models.info import ModelInfo
+from pytest_erbench.scoring import usage
 from pytest_erbench.scoring.comparison import differing
 from pytest_erbench.scoring.freshness import stale_models
 from pytest_erbench.scoring.run import Run, question_key
@@ -44,12 +46,21 @@ def merge(shards: Sequence[tuple[str, Run]]) -> Run:
     return replace(
         first,
         results=[result for run in runs for result in run.results],
+        models=[_joined([run.info(label) for run in runs]) for label in first.labels],
         selected=sum(max(run.selected, len(run.results)) for run in runs),
         stopped="; ".join(_stops(runs)) or None,
         unjudged=None,
         shard=None,
         settings={**first.conditions, "reuse": reuse},
         notes=list(dict.fromkeys(note for run in runs for note in run.notes)),
+    )
+
+
+def _joined(infos: Sequence[ModelInfo]) -> ModelInfo:
+    return replace(
+        infos[0],
+        input_tokens=usage.total(each.input_tokens for each in infos),
+        output_tokens=usage.total(each.output_tokens for each in infos),
     )
 
 

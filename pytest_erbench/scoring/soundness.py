@@ -17,6 +17,8 @@ def check_complete(run: Run) -> Check | None:
     missing = len(run.results) < run.selected and not run.unjudged
     if not run.stopped and not missing:
         return None
+    if len(run.results) >= run.selected > 0:
+        return Check("complete", "inconclusive", "every question ended, but the run was stopped")
     ended = f"{len(run.results):,} of {count(run.selected, 'selected question')} ended"
     return Check("complete", "inconclusive", f"the run stopped early: {ended}")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pytest_erbench.grading.result import Result
@@ -25,13 +25,24 @@ class Usage:
     p95_latency: float | None
     cost: float | None
 
+    @property
+    def spent(self) -> str:
+        """The tokens and their cost in words; empty where nobody counted."""
+        if self.input_tokens is None and self.output_tokens is None:
+            return ""
+        tokens = f"{self.input_tokens or 0:,} tokens in, {self.output_tokens or 0:,} out"
+        if self.cost is None:
+            return tokens
+        return f"{tokens}; cost {self.cost:{',.2f' if self.cost >= 1 else '.4g'}}"
+
 
 def measure_usage(info: ModelInfo, results: Sequence[Result]) -> Usage:
     graded = [each.reply for each in results if each.grade.outcome != "error"]
     # A reply that could not be graded was paid for all the same.
     fresh = [each.reply for each in results if not each.reply.cached]
-    read = _total([reply.input_tokens for reply in fresh if reply.input_tokens is not None])
-    wrote = _total([reply.output_tokens for reply in fresh if reply.output_tokens is not None])
+    # The model's own count also has the requests that left no result, such as a probe's.
+    read = info.input_tokens or total(reply.input_tokens for reply in fresh)
+    wrote = info.output_tokens or total(reply.output_tokens for reply in fresh)
     latencies = sorted(reply.latency for reply in fresh if reply.latency is not None)
     charges = [
         tokens * price / 1e6
@@ -52,8 +63,9 @@ def measure_usage(info: ModelInfo, results: Sequence[Result]) -> Usage:
     )
 
 
-def _total(counts: Sequence[int]) -> int | None:
-    return sum(counts) if counts else None
+def total(counts: Iterable[int | None]) -> int | None:
+    known = [each for each in counts if each is not None]
+    return sum(known) if known else None
 
 
 def _quantile(ordered: Sequence[float], share: float) -> float | None:

@@ -120,10 +120,8 @@ def _usage(usage: Usage) -> str:
         parts[0] += f", {usage.cached:,} from the cache"
     if usage.refused:
         parts[0] += f", {usage.refused:,} refused"
-    if usage.input_tokens is not None or usage.output_tokens is not None:
-        parts.append(f"{usage.input_tokens or 0:,} tokens in, {usage.output_tokens or 0:,} out")
+    if usage.spent:
+        parts.append(usage.spent)
     if usage.median_latency is not None:
         parts.append(f"latency {usage.median_latency:.2f} s (p95 {usage.p95_latency:.2f} s)")
-    if usage.cost is not None:
-        parts.append(f"cost {usage.cost:,.2f}" if usage.cost >= 1 else f"cost {usage.cost:.4g}")
     return "; ".join(parts)
