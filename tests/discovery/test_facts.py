@@ -179,3 +179,23 @@ def test_a_dependency_that_holds_only_in_a_sample_is_not_proposed(inferred):
     countries = ["Norway"] * 30_000 + ["Peru"] * 30_000
     rng.shuffle(rows := list(zip(names, countries, strict=True)))
     assert inferred(airports=[("name", "country"), *rows]).fds == []
+
+
+def test_a_flat_sheet_is_also_asked_about_the_other_things_in_it(inferred):
+    albums = {"Nevermind": "Nirvana", "Jazz": "Queen", "Blue": "Joni Mitchell", "Live": "Heart"}
+    names = iter(["Polly", "Breed", "Mustapha", "Jealousy", "River", "Carey", "Hells", "Jack"])
+    rows = [(next(names), album, artist) for album, artist in albums.items() for _ in range(2)]
+    found = inferred(tracks=[("title", "album", "artist"), *rows])
+    asked = [q.question for q in found.questions if q.fact == "album-artist"]
+    assert len(asked) == 3  # "Live" could be anybody's
+    assert any(each.endswith('the artist of the album "Jazz"?') for each in asked)
+
+
+def test_a_list_of_capitals_is_about_countries(inferred):
+    rows = [("country", "capital"), ("Norway", "Oslo"), ("Peru", "Lima"), ("Kenya", "Nairobi")]
+    assert "What is the capital of the country Peru? Lima" in inferred(capitals=rows).text
+
+
+def test_a_column_may_be_headed_by_its_phrase(inferred):
+    found = inferred(movies=[("Title", "Year", "Directed By", "Genre"), *MOVIES[1:]])
+    assert 'Who is the director of the movie "Dune" (1984)?' in found.text

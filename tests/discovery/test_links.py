@@ -66,8 +66,9 @@ def test_a_chain_through_a_key_that_is_not_exclusive_is_only_affirmed(inferred):
     )
     chained = [q for q in found.questions if q.fact == "track-album-artist"]
     assert {(q.kind, q.expected) for q in chained} == {("binary", "yes"), ("negated", "no")}
-    assert 'Is there a track titled "Polly" on an album by Nirvana? Nevermind' in found.text
-    assert {keyword.hop for q in chained for keyword in q.keywords} == {1, 2}
+    assert 'on the album "Nevermind"? If so, who is that album\'s artist? Nirvana' in found.text
+    # A reply that names another album with the track on it would be right too.
+    assert {keyword.hop for q in chained for keyword in q.keywords} == {2}
 
 
 def test_a_link_table_speaks_of_the_things_it_links(inferred):

@@ -63,3 +63,18 @@ def test_a_private_table_is_not_reached_by_a_view(inferred):
         staff=with_column(PEOPLE, "email", EMAILS),
     )
     assert found.fds == []
+
+
+@pytest.mark.parametrize(
+    ("table", "column"),
+    [("cases", "condition"), ("results", "Grade"), ("people", "Start Date"), ("team", "email")],
+)
+def test_records_about_people_are_private_whatever_the_table_is_called(inferred, table, column):
+    found = inferred(**{table: with_column(PEOPLE, column, ["first", "second", "third"])})
+    assert found.fds == []
+    assert f"table {table}" in found.notes
+
+
+def test_such_a_column_alone_makes_nothing_private(inferred):
+    assert "Quill" in inferred(ministers=with_column(PEOPLE, "department", "xyz")).text
+    assert "Oslo" in inferred(towns=with_column(TOWNS, "department", "uvwxyz")).text

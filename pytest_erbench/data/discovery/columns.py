@@ -85,12 +85,13 @@ class Column:
 
 def read_column(name: str, values: Sequence[object], noun: Name, types: Types) -> Column | None:
     """The column of a table of `noun`s, or None if it has no place in a question."""
-    words = Name.without_unit(name)
+    written = Name.without_unit(name)
+    words = _as_noun(written)
     placeholders = tuple(sorted({*find_placeholders(values), *_words_among_numbers(values)}))
     values = spread([value for value in values if value not in placeholders])
     if len(set(values)) < 2 or _is_unaskable(words, values, noun):
         return None
-    kind = infer_type(name, values, types).name
+    kind = infer_type(name if words == written else words.term, values, types).name
     if kind == "date" and mostly(values, _FIRST_OF_MONTH.match, 0.9):
         return None  # a year or a month, padded to a day that nobody could know
     role = _role(words, kind, values)
@@ -188,6 +189,13 @@ def spread(values: Sequence[object]) -> list[object]:
 
 def mostly(values: Sequence[object], test: Callable[[str], object], share: float = 0.8) -> bool:
     return sum(bool(test(str(value).strip())) for value in values) >= share * max(len(values), 1)
+
+
+def _as_noun(words: Name) -> Name:
+    """A column headed "Directed by" holds the director."""
+    phrase = " ".join([*words.words, "{}"])
+    nouns = [noun for noun, each in section("phrases").items() if each == phrase]
+    return Name((nouns[0],)) if nouns and len(words.words) > 1 else words
 
 
 def _words_among_numbers(values: Sequence[object]) -> set[str]:

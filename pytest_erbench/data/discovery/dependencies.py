@@ -10,9 +10,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, product
+from itertools import combinations, islice, product
 
-from pytest_erbench.data.discovery.columns import Column, Role, event_of
+from pytest_erbench.data.discovery.columns import Column, Role, event_of, lies_within
 from pytest_erbench.data.discovery.entities import Entity
 
 MOST_DETERMINANTS = 3
@@ -41,6 +41,7 @@ class Proposal:
     kinds: tuple[str, ...]
     onward: Column | None = None  # of the table that the one dependent points at
     confirms: bool = False  # asks whether the whole statement is true, in words of its own
+    of_a_part: bool = False  # is about its determinant, not the row: a track's album
 
 
 def propose(entity: Entity, entities: Mapping[str, Entity], *, figures: bool) -> list[Proposal]:
@@ -56,6 +57,7 @@ def propose(entity: Entity, entities: Mapping[str, Entity], *, figures: bool) ->
             each for each in traits if not (coded and (each.exclusive or each.role is Role.CODE))
         ]
         proposals = _with_confirmation(entity, unasked, proposals)
+    proposals.extend(islice(_parts(entity, traits), 1))
     if sum(len(each.dependents) for each in details) < _MOST_QUANTITIES:
         roles = (Role.MEASURE, Role.FIGURE) if figures else (Role.MEASURE,)
         quantities = [each for each in columns if each.role in roles]
@@ -219,6 +221,21 @@ def _chain(
             kinds = (*YES_OR_NO, *_kinds(entity, naming, end)) if link.exclusive else YES_OR_NO
             yield Proposal(entity, naming, (link,), kinds, end, confirms=not link.exclusive)
             return
+
+
+def _parts(entity: Entity, columns: Sequence[Column]) -> Iterator[Proposal]:
+    """A flat sheet holds other things too: albums with their artists, states in their country."""
+    plain = [each for each in columns if each.role is Role.TRAIT]
+    for part, asked in product(plain, plain):
+        is_its_own = lies_within(part.words, asked.words) or (
+            part.words.is_a("works") and asked.words.is_a("makers")
+        )
+        # Only a value that repeats can show that it fixes another.
+        repeats = entity.sample.variety(part.name) < _NEARLY_HOLDS
+        if is_its_own and asked.exclusive and repeats and _holds(entity, [part], asked, _HOLDS):
+            is_open = not (part.words.is_a("namesakes") or asked.loosely_named)
+            kinds = ("claim", "open") if is_open else ("claim",)
+            yield Proposal(entity, (part,), (asked,), kinds, of_a_part=True)
 
 
 def _clues(entity: Entity) -> list[Column]:

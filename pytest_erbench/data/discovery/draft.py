@@ -59,10 +59,11 @@ def draft_facts(proposals: Sequence[Proposal], entities: Mapping[str, Entity]) -
         if proposal.onward and first.link:
             steps.append((proposal.onward,))
             topic += " " + noun_of(proposal.onward, entities[first.link.table])
+        noun = noun_of(proposal.determinants[0], entity) if proposal.of_a_part else entity.noun
         where = " and ".join(_conditions(proposal, entities))
         facts.append(
             DraftFact(
-                fact_name(f"{entity.noun} {topic}", facts),
+                fact_name(f"{noun} {topic}", facts),
                 write_fd(entity.table.name, *map(names_of, steps)),
                 proposal.kinds,
                 settings={"where": where} if where else {},
@@ -125,23 +126,24 @@ def _conditions(proposal: Proposal, entities: Mapping[str, Entity]) -> Iterator[
             yield f"{quote(column.name)} {operator} ({texts})"
         if link := column.link:
             target = entities[link.table]
-            beyond = [*_standing_alone(target), onward] if onward else target.label
+            beyond = [*_standing_alone(target, target.label), onward] if onward else target.label
             if inner := " or ".join(test for each in beyond for test in tests(each, None, "in")):
                 keys = ", ".join(map(quote, link.columns))
                 keys = f"({keys})" if link.columns[1:] else keys
                 rows = f"select {', '.join(map(quote, link.targets))} from {quote(link.table)}"
                 yield f"{keys} {operator} ({rows} where {inner})"
 
-    is_alone = proposal.determinants == proposal.entity.label
-    for column in _standing_alone(proposal.entity) if is_alone else proposal.determinants:
+    entity, shown = proposal.entity, proposal.determinants
+    is_alone = shown == entity.label or proposal.of_a_part
+    for column in _standing_alone(entity, shown) if is_alone else shown:
         yield from tests(column, None, "not in")
     for column in proposal.dependents:
         yield from tests(column, proposal.onward, "not in")
 
 
-def _standing_alone(entity: Entity) -> Iterator[Column]:
-    """The label, with stock titles among its placeholders."""
-    for column in entity.label:
+def _standing_alone(entity: Entity, columns: Sequence[Column]) -> Iterator[Column]:
+    """Columns that name a thing, with stock titles among their placeholders."""
+    for column in columns:
         values = entity.sample.values(column.name) if column.type == "title" else ()
         stock = listed_values(values, "stock_titles")
         yield replace(column, placeholders=column.placeholders + stock)

@@ -44,7 +44,10 @@ def find_label(columns: Sequence[str], noun: Name, sample: Sample) -> tuple[str,
         for column, name in names.items()
         if name.without(fillers).term in ("", noun.term, noun.head)
         or any(name.term == noun.term + word for word in terms("label"))
+        or name.term == noun.term[:1] + "name"  # dname, in a table of departments
     ]
+    if noun.is_a("roles"):
+        own = [column for column in own if column == next(iter(names))]
     first = [column for column, name in names.items() if name.term in terms("first_name")]
     last = [column for column, name in names.items() if name.term in terms("last_name")]
     if first and last:
@@ -65,7 +68,8 @@ def label_noun(label: Sequence[str], noun: Name) -> Name:
     if len(label) != 1:
         return noun
     named = Name.without_unit(label[0]).without(terms("label") | terms("label_qualifiers"))
-    says_nothing = named.is_a("prose") or named.term.startswith(noun.term or " ")
+    stems = (noun.term or " ", noun.term[:1] + "name")
+    says_nothing = named.is_a("prose") or named.term.startswith(stems)
     return noun if not named or says_nothing or named.term == noun.head else named.singular()
 
 

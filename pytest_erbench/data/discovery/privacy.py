@@ -26,6 +26,7 @@ _PRIVATE_VALUE = re.compile(
 )
 _THINGS = ("places", "located", "works", "goods")
 _TELLING_SHARE = 0.1
+_PLAIN_SHARE = 0.3
 _ALARMING_SHARE = 0.02
 
 
@@ -40,29 +41,43 @@ def is_private_table(table: Table, noun: Name, sample: Sample, private: Sequence
     nouns = (noun, table_noun(table.name))
     if any(each.is_a("private_people") for each in nouns):
         return True
-    if not private or all(any(each.is_a(kind) for kind in _THINGS) for each in nouns):
-        return False
-    names = {column: Name.of(column) for column in table.columns}
+    names = [Name.of(column) for column in table.columns]
+    is_thing = all(any(each.is_a(kind) for kind in _THINGS) for each in nouns)
+    has_names = _has_names(table, sample, is_thing)
+    if not private:
+        is_famous = any(each.is_a("people") and not each.is_a("anybody") for each in nouns)
+        return has_names and not is_famous and any(name.mentions("records") for name in names)
+    if has_names or is_thing:
+        return has_names
     return (
         any(each.is_a("people") or each.is_a("private") for each in nouns)
-        or any(name.mentions("personal") for name in names.values())
-        or any(name.term in terms("last_name") for name in names.values())
-        or any(
-            name.without(terms("label") | terms("label_qualifiers")).term in ("", *terms("people"))
-            and names_people(sample.values(column))
-            for column, name in names.items()
-        )
+        or any(name.mentions("personal") for name in names)
         # With no sign of what the rows are, an e-mail address is taken to be a person's.
         or not noun
     )
 
 
-def names_people(values: Sequence[object]) -> bool:
+def names_people(values: Sequence[object], share: float = _TELLING_SHARE) -> bool:
     names = [Name.of(str(value)).words for value in spread(values)]
     given = sum(
         0 < len(words) <= 3 and not terms("given_names").isdisjoint(words) for words in names
     )
-    return given > _TELLING_SHARE * len(names)
+    return given > share * len(names)
+
+
+def _has_names(table: Table, sample: Sample, is_thing: bool) -> bool:
+    """Whether the rows bear people's names."""
+    # A few towns and novels have given names, and all books have authors. A "team" may be staff.
+    share, people = (_PLAIN_SHARE, ()) if is_thing else (_TELLING_SHARE, terms("people"))
+    fillers = terms("label") | terms("label_qualifiers")
+    return any(
+        Name.of(column).term in terms("last_name")
+        or (
+            Name.of(column).without(fillers).term in ("", *people)
+            and names_people(sample.values(column), share)
+        )
+        for column in table.columns
+    )
 
 
 def _looks_private(name: Name, values: Sequence[object]) -> bool:

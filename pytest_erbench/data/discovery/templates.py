@@ -19,6 +19,8 @@ Templates = dict[tuple[str, ...], str | list[str]]
 
 def templates_for(proposal: Proposal, entities: Mapping[str, Entity]) -> Templates:
     templates = _by_full_name(proposal, entities) if proposal.entity.label[1:] else {}
+    if proposal.of_a_part:
+        templates = _of_a_part(proposal)
     if proposal.confirms:
         templates.update(_confirming(proposal, entities))
     return {key: text for key, text in templates.items() if key[0] in proposal.kinds}
@@ -31,20 +33,23 @@ def _confirming(proposal: Proposal, entities: Mapping[str, Entity]) -> Templates
     is_there = f"Is there {_indefinite(str(subject.noun))}"
     is_there_none = f"Is it true that there is no {subject.noun}"
     named = _joined([*phrases, (dependent, _filled(phrase_of(dependent, subject), dependent.name))])
-    if not (end and dependent.link):
-        return {("binary",): f"{is_there} {named}?", ("negated",): f"{is_there_none} {named}?"}
+    asked, denied = f"{is_there} {named}?", f"{is_there_none} {named}?"
+    if end and dependent.link:
+        # The link is named, since a track is on many albums and any of them would be right.
+        target, noun = entities[dependent.link.table], noun_of(dependent, entity)
+        onward = f"{_pronoun(end).lower()} is that {noun}'s {noun_of(end, target)}?"
+        asked, denied = f"{asked} If so, {onward}", f"{denied} If there is one, {onward}"
+    return {("binary",): asked, ("negated",): denied}
 
-    target, noun = entities[dependent.link.table], noun_of(dependent, entity)
-    beyond = _filled(phrase_of(end, target), _field(entity, dependent, end))
-    link = phrase_of(dependent, subject).replace(f"the {noun} ", "").replace('"', "")
-    link = "with {}" if link.startswith("whose ") else link
-    described = _joined(
-        [*phrases, (dependent, link.replace("{}", f"{_indefinite(noun)} {beyond}"))]
-    )
-    follow_up = f"If so, {_pronoun(end).lower()} is that {noun}'s {noun_of(end, target)}?"
+
+def _of_a_part(proposal: Proposal) -> Templates:
+    """The default would speak of the row: of the track, where the album is meant."""
+    entity, (part,), (column,) = proposal.entity, proposal.determinants, proposal.dependents
+    name = _filled('"{}"' if part.type == "title" else "{}", part.name)
+    its = f"the {noun_of(column, entity)} of the {noun_of(part, entity)} {name}"
     return {
-        ("binary",): [f"{is_there} {described}?", f"{is_there} {named}? {follow_up}"],
-        ("negated",): f"{is_there_none} {described}?",
+        ("claim",): f"Is {_filled('{}', column.name)} {its}?",
+        ("open",): f"{_pronoun(column)} is {its}?",
     }
 
 
