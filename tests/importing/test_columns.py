@@ -129,3 +129,8 @@ def test_a_misspelt_column_in_an_option_is_an_error(column):
 
 def test_a_decimal_comma_in_a_comma_separated_file_gets_a_note(column):
     assert "read '1,2' as 1.2" in column(["3", "1,2"]).notes
+
+
+def test_a_value_in_several_letter_cases_gets_its_proper_one(column):
+    found = column(["PERU", "Peru", "peru", "NATO", "Co", "CO"])
+    assert found.column("x") == ["Peru", "Peru", "Peru", "NATO", "Co", "CO"]

@@ -18,6 +18,7 @@ from pytest_erbench.data.importing.table import Cell, Table, counted, excerpt
 from pytest_erbench.errors import ErbenchError
 
 _SAMPLE = 200
+_LONGEST_SYMBOL = 3  # in which case matters: Co and CO, mWh and MWH
 _MOST = 0.7  # of a column's distinct values must be numbers, or dates, for it to count as such
 
 _NEVER_A_VALUE = re.compile(
@@ -215,8 +216,29 @@ def _words(table: Table, column: _Column, notes: list[str]) -> _Reading:
             "is none, use --missing NA"
         )
     if all(text.lower() in ("true", "false") for text in texts):
-        texts = [text.lower() for text in texts]
-    return dict(zip(column.values, texts, strict=True))
+        return dict(zip(column.values, map(str.lower, texts), strict=True))
+    return dict(zip(column.values, _in_one_case(table, column, notes), strict=True))
+
+
+def _in_one_case(table: Table, column: _Column, notes: list[str]) -> list[str]:
+    """PERU and peru become Peru, where the column has that too."""
+    texts = [str(value) for value in column.values]
+    proper = {
+        text.casefold(): text
+        for text in sorted(texts)
+        if not (text.isupper() or text.islower()) and len(text) > _LONGEST_SYMBOL
+    }
+    evened = [
+        proper.get(text.casefold(), text) if text.isupper() or text.islower() else text
+        for text in texts
+    ]
+    if changed := [pair for pair in zip(texts, evened, strict=True) if pair[0] != pair[1]]:
+        notes.append(
+            f"{table.locate(column.name, changed[0][0])}: read {changed[0][0]!r} as "
+            f"{changed[0][1]!r} ({counted(len(changed), 'such spelling')}). To keep it, use "
+            f"--text {column.name!r}"
+        )
+    return evened
 
 
 def _blanks(table: Table, column: _Column, options: ImportOptions, notes: list[str]) -> _Reading:
