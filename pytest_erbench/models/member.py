@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from pytest_erbench.models.info import ModelInfo
 from pytest_erbench.models.provider import Progress, Provider, Standalone
 from pytest_erbench.models.providers.function import FunctionProvider
-from pytest_erbench.models.reply import Request
+from pytest_erbench.models.reply import Reply, Request
 from pytest_erbench.models.secrets import masked
 from pytest_erbench.models.spec import Model
 
@@ -37,6 +37,7 @@ class Member:
         self.turn = threading.RLock()  # held during a call that is made in place
         self.opened = False
         self._identity: bytes | None = None
+        self._tokens_in = self._tokens_out = 0
 
     @property
     def called_in_place(self) -> bool:
@@ -63,6 +64,11 @@ class Member:
         asked = [request.messages, request.repeat, request.temperature, request.logprobs]
         return hashlib.sha256(self._identity + json.dumps(asked, default=dict).encode()).digest()
 
+    def count(self, reply: Reply) -> None:
+        """Notes the tokens of a request that was sent."""
+        self._tokens_in += reply.input_tokens or 0
+        self._tokens_out += reply.output_tokens or 0
+
     def info(self) -> ModelInfo:
         settings = self._settings()
         for name, stand_in in self.repairs.items():
@@ -75,6 +81,8 @@ class Member:
             settings=masked(settings),
             input_price=self.options.input_price,
             output_price=self.options.output_price,
+            input_tokens=self._tokens_in or None,
+            output_tokens=self._tokens_out or None,
         )
 
     def notes(self) -> list[str]:

@@ -235,9 +235,12 @@ class Pool:
                 value: object = member.provider.complete(request)
                 if inspect.isawaitable(value):
                     value = self._thread().resolve(value)
-            except (Exception, SystemExit) as failure:
+            except KeyboardInterrupt:
+                raise
+            except BaseException as failure:  # pytest.skip() too, which would drop the question
                 return Reply(error=describe(failure))
             reply = received(value, time.monotonic() - started)
+            member.count(reply)
         if self._cache and key and not reply.error:
             self._cache.put(key, member.spec, reply, {})
         return reply
@@ -266,6 +269,7 @@ class Pool:
         if isinstance(event, Done):
             if future := self._pending.pop(event.number, None):
                 future.member.repairs.update(event.repairs)
+                future.member.count(event.reply)
                 future.set_result(event.reply)
         elif isinstance(event, Note):
             self._note(event.text)
