@@ -17,6 +17,8 @@ NUMERIC = ("number", "year")
 DIGESTS = 1 << 64  # how many there are
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_WORD = re.compile(r"[^\W_]+[+#]*")
 _BETWEEN = "\0"
 _ODD_SPACING = ("  ", *"\t\n\v\f\r\x1c\x1d\x1e\x1f")
 
@@ -36,9 +38,13 @@ def fold(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
+@functools.lru_cache(1 << 10)
 def words(text: str) -> str:
-    """The words of a text, each between spaces, so that `in` finds whole words."""
-    return " " + " ".join(re.findall(r"[^\W_]+[+#]*", fold(text))) + " "
+    """The words of a text without accents, each between spaces, so that `in` finds whole words."""
+    text = fold(text)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", text)))
+    return f" {' '.join(_WORD.findall(text))} "
 
 
 def digest(*parts: object) -> int:

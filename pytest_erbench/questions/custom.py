@@ -17,7 +17,7 @@ from pytest_erbench.questions.generate import Generated, left_out_notes, nothing
 from pytest_erbench.questions.kind import Kind
 from pytest_erbench.questions.plan import plan_kind
 from pytest_erbench.questions.question import Question
-from pytest_erbench.questions.sampling import Sampler, Selection
+from pytest_erbench.questions.sampling import Asker, Sampler, Selection
 from pytest_erbench.questions.subject import Subject, is_shown
 from pytest_erbench.questions.templates import Filter, Template, Unaskable, parse_template, slot
 from pytest_erbench.values.base import Keyword
@@ -43,7 +43,7 @@ def custom_questions(
     chosen = _choose_fact(suite, fd, fact, where)
     sampler = Sampler(suite, chosen, selection, chosen.other_fields(True))
     notes = list(left_out_notes(sampler.checked))
-    asker: Callable[[Subject], Sequence[Question]]
+    asker: Asker
     if ask is None or (expected is None and kind not in ("open", "binary", "negated")):
         asker = _by_kind(sampler, chosen, kinds[kind], filters, ask, expected)
     elif kind in ("multiple-choice", "two-choice"):
@@ -85,7 +85,7 @@ def _by_kind(
     filters: Mapping[str, Filter],
     ask: str | RowFunction | None,
     expected: object,
-) -> Callable[[Subject], Sequence[Question]]:
+) -> Asker:
     """The kind's own questions, of which one is kept."""
     if why := kind.unfit(fact):
         raise ErbenchError(f"kind={kind.name!r} does not fit, as {why}. Pass ask= and expected=.")

@@ -25,6 +25,9 @@ from pytest_erbench.questions.templates import Unaskable, parse_template
 # A column that never differs would have us read a whole table in search of a false value.
 _SEARCHED_PER_SAMPLED = 500
 _SEARCHED_AT_LEAST = 20_000
+_SURVEYED = 30  # entities, to tell which kinds are choosy
+
+Asker = Callable[[Subject], Sequence[Question]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,27 +86,30 @@ class Sampler:
         )
         self._shared: dict[Subject, _Shared] = {}
 
-    def draw(
-        self, askers: Sequence[Callable[[Subject], Sequence[Question]]]
-    ) -> list[list[Question]]:
-        """For each asker, its questions about one sample of entities that they all share.
-
-        Entities that every asker has questions about go first: in a skewed column, those that
-        have a false value are few. Within that, they come in the seeded order.
-        """
-        askers = [functools.cache(ask) for ask in askers]
-        able = [ask for ask in askers if any(map(ask, self._subjects()))]
-
-        def suits_all(subject: Subject) -> bool:
-            refuser = next((ask for ask in able if not ask(subject)), None)
-            able.sort(key=lambda ask: ask is not refuser)  # the likeliest to refuse the next
-            return refuser is None
-
-        size = self._selection.sample
-        sample = dict.fromkeys(islice(filter(suits_all, self._subjects()), size) if able else ())
-        others = (s for s in self._subjects() if s not in sample and any(ask(s) for ask in able))
-        subjects = [*sample, *islice(others, size and size - len(sample))]
+    def draw(self, askers: Sequence[Asker]) -> list[list[Question]]:
+        """For each asker, its questions about one sample of entities that they all share."""
+        if self._selection.sample is None:
+            subjects = list(self._subjects())
+        else:
+            askers = [functools.cache(ask) for ask in askers]
+            sample: dict[Subject, None] = {}
+            for subject in self._by_preference(askers):
+                sample[subject] = None
+                if len(sample) == self._selection.sample:
+                    break
+            subjects = list(sample)
         return [[question for each in subjects for question in ask(each)] for ask in askers]
+
+    def _by_preference(self, askers: Sequence[Asker]) -> Iterator[Subject]:
+        """Those that suit every asker, then those that suit all but the choosiest, and so on.
+
+        In a skewed column few entities have a false value, and a plain sample would miss them.
+        """
+        able = [ask for ask in askers if any(map(ask, self._subjects()))]
+        able.sort(key=lambda ask: sum(map(bool, map(ask, islice(self._subjects(), _SURVEYED)))))
+        for start in range(len(able)):
+            yield from (each for each in self._subjects() if all(ask(each) for ask in able[start:]))
+        yield from (each for each in self._subjects() if any(ask(each) for ask in able))
 
     def _subjects(self) -> Iterator[Subject]:
         image = self._fact.image

@@ -8,9 +8,10 @@ from typing import Any
 
 from pytest_erbench.data.entities import Entity
 from pytest_erbench.data.fact import Fact, Field
-from pytest_erbench.data.folding import NUMERIC, digest, fold, render, words
+from pytest_erbench.data.folding import digest, fold, render, words
 from pytest_erbench.data.presence import Presence
 from pytest_erbench.data.query import Reader
+from pytest_erbench.questions.difference import surely_differ
 from pytest_erbench.questions.question import Answer, Question
 from pytest_erbench.questions.templates import Template
 from pytest_erbench.values.base import Keyword
@@ -96,6 +97,10 @@ class Subject:
     def _determinants(self) -> str:
         return "\n".join(self.row[field.name] for field in self.fact.determinants)
 
+    @property
+    def _exclusive_determinants(self) -> list[str]:
+        return [self.row[field.name] for field in self.fact.determinants if field.exclusive]
+
     def false_value_from(self, other: Subject, field: Field) -> str | None:
         if field.name not in self.row:
             return None
@@ -109,6 +114,8 @@ class Subject:
             return None
         if self._hints_at(true, false) or other._hints_at(false, true):
             return None
+        if self._exclusive_determinants == other._exclusive_determinants != []:
+            return None  # the same director and year: both films may have this star
         return false if surely_differ(field, self.keyword(field), other.keyword(field)) else None
 
     def _distractor(self, field: Field, column: Field) -> str | None:
@@ -175,15 +182,7 @@ def _long_words(text: str) -> set[str]:
 def is_shown(value: str, text: str) -> bool:
     if len(value) <= 3 and value.isupper() and value not in text:
         return False  # the code IS is not the word "is"
-    return words(value) in words(text)
-
-
-def surely_differ(field: Field, one: Keyword, other: Keyword) -> bool:
-    """Not under any spelling, alias or tolerance, and not as part and whole ("Joel Coen")."""
-    for first, second in ((one, other), (other, one)):
-        for spelling in (second.value, *second.aliases):
-            if field.type.same(first, spelling):
-                return False
-    if field.type.name in NUMERIC:
-        return True
-    return words(one.value) not in words(other.value) and words(other.value) not in words(one.value)
+    sought = words(value)
+    if text.isascii() and sought[1:].partition(" ")[0] not in text.lower():
+        return False  # the usual case, and much quicker than taking the text apart
+    return sought in words(text)

@@ -11,8 +11,9 @@ from itertools import islice
 
 from pytest_erbench.data.fact import Field
 from pytest_erbench.data.folding import fold
+from pytest_erbench.questions.difference import surely_differ
 from pytest_erbench.questions.question import Answer, Question
-from pytest_erbench.questions.subject import Ring, Subject, surely_differ
+from pytest_erbench.questions.subject import Ring, Subject
 from pytest_erbench.questions.templates import Template, Unaskable
 
 _ATTEMPTS = 8

@@ -5,6 +5,7 @@ from pytest_erbench.questions.templates import pytest_erbench_filters
 from support.asking import (
     BORN,
     CREDITS,
+    DIRECTORS,
     TABLES,
     TITLE,
     about,
@@ -113,6 +114,28 @@ def test_a_word_shared_with_the_determinants_rules_a_false_value_out(tmp_path):
     assert {question.kind for question in questions} == {"binary", "negated", "open"}
 
 
+def test_a_value_is_shown_with_or_without_its_accents(tmp_path):
+    rows = [("album", "artist"), ("Motley Crue Hits", "Mötley Crüe"), ("Load", "Metallica")]
+    questions = ask(write_suite(tmp_path, fact("t: album -> artist"), t=rows))
+    assert {(q.kind, q.keywords) for q in about(questions, "Mötley Crüe")} == {
+        ("binary", ()),
+        ("negated", ()),
+    }
+
+
+def test_a_row_that_differs_only_in_what_is_not_exclusive_gives_no_false_value(tmp_path):
+    rows = [("title", "year", "director", "star")]
+    rows += [("Rashomon", 1950, "Kurosawa", "Mifune"), ("Scandal", 1950, "Kurosawa", "Shimura")]
+    path = write_suite(tmp_path, TABLES + fact(TITLE), movies=rows, directors=DIRECTORS)
+    assert not {question.kind for question in ask(path)} & {"claim", "two-choice"}
+
+
+def test_signs_decimals_and_separators_do_not_make_numbers_unlike(tmp_path):
+    rows = [("k", "v"), ("x", -1.5), ("y", "2,000")]
+    annotations = "tables.t.columns.v.type = 'number'\n" + fact("t: k -> v")
+    assert len(ask(write_suite(tmp_path, annotations, t=rows), "claim")) == 2
+
+
 def test_a_column_that_is_not_exclusive_is_never_false_nor_open(tmp_path):
     path = write_suite(tmp_path, TABLES + fact("movies: title -> star"))
     assert {question.kind for question in ask(path)} == {"binary", "negated"}
@@ -132,6 +155,12 @@ def test_a_chain_through_such_a_column_gets_no_twins(tmp_path):
         ("type = 'place'", ("USA", None), ("United States", None)),
         ("type = 'person'", ("Joel Coen", None), ("Joel Coen and Ethan Coen", None)),
         ("type = 'number', tolerance = 5", (120, None), (124, None)),
+        ("type = 'number'", ("5 kg", None), ("5000 g", None)),
+        ("type = 'number'", ("1e3", None), (1000, None)),
+        ("type = 'year'", ("1990s", None), (1994, None)),
+        ("type = 'place'", ("Unknown", None), ("Paris", None)),
+        ("type = 'text'", ("WB", None), ("Warner Bros", None)),
+        ("type = 'text'", ("Solti & Sumi Jo", None), ("Mirella Freni & Solti", None)),
         ("aliases = 'aka'", ("Bombay", "Mumbai; Bambai"), ("Mumbai", None)),
         ("aliases = 'aka'", ("Bombay", "Mumbai"), ("Bambai", "Mumbai")),
     ],

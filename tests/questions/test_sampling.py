@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 from contextlib import closing
 
 import pytest
@@ -47,6 +48,16 @@ def test_a_kind_that_suits_few_entities_does_not_shrink_the_sample(tmp_path, rar
     questions = ask(path, "binary,claim", sample=30)
     assert len({question.entity for question in questions}) == 30
     assert [question.kind for question in questions] == ["binary"] * 30 + ["claim"] * claims
+
+
+def test_where_one_kind_runs_out_the_sample_still_serves_the_next(tmp_path):
+    table = [
+        (word(n), "blue" if n % 20 else "red", "Acme" if n % 21 else "Zenit") for n in range(900)
+    ]
+    questions = ask(write_suite(tmp_path, FACT, things=[HEADER, *table]), sample=60)
+    entities = Counter(kind for kind, _ in {(q.kind, q.entity) for q in questions})
+    assert 0 < entities["multiple-choice"] < 60
+    assert entities["claim"] == entities["binary"] == len({q.entity for q in questions}) == 60
 
 
 def test_a_column_to_group_by_need_be_in_one_suite_only(tmp_path):
