@@ -17,7 +17,7 @@ from pytest_erbench.plugin.ledger import Ledger
 from pytest_erbench.plugin.models import Models
 from pytest_erbench.reports.files import write_atomically
 from pytest_erbench.run.engine import JUDGE, Engine, versions
-from pytest_erbench.run.publish import publish, render
+from pytest_erbench.run.publish import announce_summary, render
 from pytest_erbench.run.settings import Settings
 from pytest_erbench.scoring.assessment import Assessment, assess
 from pytest_erbench.scoring.rules import Rule
@@ -84,7 +84,7 @@ def conclude(session: pytest.Session, engine: Engine, ledger: Ledger, run: Run) 
     assessment = assess(run, gate)
     unwritten = _write_reports(assessment, settings)
     try:
-        publish(assessment, {}, session.config.hook, redact=settings.redact)
+        announce_summary(assessment, session.config.hook)
     except _FAULTS as fault:
         stopped = run.stopped or _describe("pytest_erbench_summary", fault)
         assessment = assess(replace(run, stopped=stopped), gate)

@@ -30,7 +30,7 @@ class Plan:
 class Ledger:
     hook: pluggy.HookRelay
     plan: Plan = field(default_factory=Plan)
-    results: dict[str, Result] = field(default_factory=dict)  # by node id: a rerun counts once
+    results: dict[str, Result] = field(default_factory=dict)  # by node id
     skipped: set[str] = field(default_factory=set)
     min_pass: dict[str, float] = field(default_factory=dict)
 
@@ -42,6 +42,8 @@ class Ledger:
         if entry.get("min_pass") is not None:
             self.min_pass[entry["test"]] = entry["min_pass"]
         # Taken off the report, which other plugins may want to write as JSON.
-        if result := entry.pop("result", None):
+        result, earlier = entry.pop("result", None), self.results.get(report.nodeid)
+        # The first answer counts: rerunning failures until they pass would raise every score.
+        if result and (earlier is None or earlier.grade.outcome == "error"):
             self.results[report.nodeid] = result
             announce_result(result, self.hook)

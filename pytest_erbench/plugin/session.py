@@ -13,9 +13,9 @@ from sqlite_utils import Database
 from pytest_erbench.errors import ErbenchError
 from pytest_erbench.models.reply import Request
 from pytest_erbench.models.spec import DEFAULT_MODEL
-from pytest_erbench.plugin import distributed, override
+from pytest_erbench.plugin import distributed, override, redaction
 from pytest_erbench.plugin.collection import Collection
-from pytest_erbench.plugin.conclusion import conclude, gather_run
+from pytest_erbench.plugin.conclusion import conclude, gather_run, stopping_on_failure
 from pytest_erbench.plugin.display import Display, header
 from pytest_erbench.plugin.items import ASKED, STOPPED, Items
 from pytest_erbench.plugin.ledger import Ledger, Plan
@@ -114,6 +114,8 @@ class ErbenchSession:
             plugins.append(distributed.Worker(self._engine, self.models, self._ledger))
         if self._is_controller:
             plugins.append(distributed.Controller(self._start_pool))
+        if self._settings.redact:
+            plugins.append(redaction)
         for plugin in plugins:
             self._config.pluginmanager.register(plugin, f"erbench-{type(plugin).__name__.lower()}")
 
@@ -125,7 +127,8 @@ class ErbenchSession:
     def record(self, report: pytest.TestReport) -> None:
         if not self._is_worker:
             distributed.receive(report, self._engine, self.models, self._ledger)
-            self._ledger.add(report)
+            with stopping_on_failure(self._session, self._engine):
+                self._ledger.add(report)
 
     @_as_usage_error()
     def before_tests(self) -> None:

@@ -24,7 +24,7 @@ from pytest_erbench.reports.json_report import to_json
 from pytest_erbench.run.engine import Engine, digest, versions
 from pytest_erbench.run.extensions import Extensions, load_extensions
 from pytest_erbench.run.lookahead import LookAhead
-from pytest_erbench.run.publish import announce_result, publish, render
+from pytest_erbench.run.publish import announce_result, announce_summary, render
 from pytest_erbench.run.replies import PooledReplies
 from pytest_erbench.run.settings import Settings
 from pytest_erbench.scoring.assessment import Assessment, assess
@@ -108,7 +108,7 @@ class Suite:
             )
             stopped = pool.stopped if results[-1].reply.error else None
         assessment = assess(replace(run, stopped=stopped), settings.gate)
-        publish(assessment, {}, self._extensions.hook, redact=False)
+        announce_summary(assessment, self._extensions.hook)
         return Report(assessment)
 
     def _engine(self, settings: Settings) -> Engine:

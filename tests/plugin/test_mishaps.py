@@ -1,0 +1,91 @@
+"""What users' hooks, tests and other plugins do must neither bend a verdict nor leak a row."""
+
+import pytest
+
+from support.films import denier, expert, overall
+
+GATE = ("--erbench-min=AR=0.5", "--erbench-json=report.json")
+
+RERUN = """
+import pytest
+from _pytest.runner import runtestprotocol
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_protocol(item, nextitem):
+    for _ in range(2):
+        runtestprotocol(item, nextitem=nextitem)
+    return True
+
+asked = set()
+
+@pytest.fixture
+def erbench_model():
+    def luckier_the_second_time(messages):
+        from support.films import denier, expert
+        question = messages[-1]["content"]
+        answer = expert if question in asked else denier
+        asked.add(question)
+        return answer(question)
+    return luckier_the_second_time
+"""
+
+LEAKY = """
+import pytest
+
+marked = pytest.mark.erbench(fact="title", ask="Which film is from {year}?", sample=1)
+
+@marked
+def test_prints(erbench_reply):
+    print(erbench_reply.text)
+    assert erbench_reply.row["title"] in erbench_reply.text
+
+@marked
+def test_question_alone(erbench_question):
+    assert not erbench_question.row["title"]
+
+@pytest.fixture
+def broken(erbench_reply):
+    raise KeyError(erbench_reply.text)
+
+@marked
+def test_setup_fails(broken):
+    pass
+
+@marked
+@pytest.mark.xfail
+def test_expected_to_fail(erbench_reply):
+    assert not erbench_reply.text
+
+def test_free_form(erbench_model):
+    assert not erbench_model.ask("Which film is from 1950?").text
+
+def test_unrelated():
+    assert not "shown as ever"
+"""
+
+
+@pytest.mark.parametrize("hook", ["prompt(question)", "result(record)", "summary(report)"])
+@pytest.mark.parametrize("fault", ["raise KeyError('oops')", "pytest.fail('oops')"])
+def test_a_failing_hook_is_inconclusive_and_reported(erbench, pytester, report, hook, fault):
+    pytester.makeconftest(f"import pytest\ndef pytest_erbench_{hook}:\n    {fault}")
+    result = erbench(*GATE)
+    assert (result.ret, report()["gate"]["status"]) == (1, "inconclusive")
+    assert "oops" in result.stdout.str()
+
+
+def test_a_rerun_does_not_replace_a_wrong_answer(pytester, films, report):
+    pytester.makeconftest(RERUN)
+    assert pytester.runpytest("--erbench-db=films.db", *GATE).ret == 1
+    assert (overall(report())["n"], overall(report())["A"]) == (10, 0)
+
+
+def test_redact_covers_the_tracebacks_and_output_of_custom_tests(erbench, pytester, server):
+    server.answer = lambda question: f"{denier(question)} {expert(question)[:3]}"
+    path = pytester.makepyfile(LEAKY)
+    flags = ("--erbench-redact", "-rA", "--showlocals", "--xfail-tb", "--junitxml=j.xml")
+    result = erbench(path, *flags, "-o", "junit_logging=all")
+    result.assert_outcomes(failed=4, errors=1, xfailed=1)
+    for text in (result.stdout.str(), (pytester.path / "j.xml").read_text()):
+        assert not {word for word in ("Zanzibar", "Lantern", "Director") if word in text}
+        assert f"KeyError at {path}:16" in text
+        assert "shown as ever" in text
