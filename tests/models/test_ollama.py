@@ -10,7 +10,6 @@ URL = os.environ.get("ERBENCH_TEST_OLLAMA_URL")
 MODEL = "smollm2:135m"
 
 pytestmark = [
-    pytest.mark.real_model,
     pytest.mark.skipif(not URL, reason="no Ollama here: `source .ci/ollama.sh` starts one"),
 ]
 
