@@ -46,7 +46,7 @@ class Collection:
             else:
                 self._parametrize_custom(metafunc, overridden)
         except ErbenchError as error:
-            pytest.fail(f"{node.nodeid}: {error}", pytrace=False)
+            raise pytest.fail.Exception(f"{node.nodeid}: {error}", pytrace=False) from None
         labels = self._models.labels
         if "erbench_model" in metafunc.fixturenames and not overridden and len(labels) > 1:
             # By function, or pytest would sort the items by model and the others would idle.
@@ -71,6 +71,8 @@ class Collection:
             raise ErbenchError("a test with this marker takes erbench_reply or erbench_question")
         if marker and marker.min_pass is not None and "erbench_reply" not in used:
             raise ErbenchError("min_pass= needs a test that takes erbench_reply")
+        if marker and marker.min_pass is not None and "subtests" in used:
+            raise ErbenchError("min_pass= counts whole items: use parametrize, not subtests")
 
         paths: Sequence[Path] = self._engine.settings.databases
         if marker:
@@ -179,6 +181,8 @@ class Collection:
                 self.custom_tests = True
                 if settings.models and override.override_of(item):
                     raise override.conflict(item.nodeid)
+            elif item.get_closest_marker("erbench"):  # pytest parametrizes no unittest.TestCase
+                raise ErbenchError(f"{item.nodeid}: the marker needs a plain pytest function")
         if self.planned and any(ASKED in item.stash for item in items):
             labels = list(dict.fromkeys(asked.label for asked in self.planned))
             check_scopes(

@@ -217,3 +217,26 @@ def test_hypothesis_shrinks_to_the_plainest_failing_question(erbench, pytester, 
     )
     result.assert_outcomes(passed=1, failed=1)
     assert server.asked[-1] == "Which 1953 film is by Director Duneson? Thanks!"
+
+
+def test_a_misuse_is_told_once(erbench, write_test):
+    output = erbench(write_test("kind='binray'"), "-rN").stdout.str()
+    assert output.count("Did you mean 'binary'?") == 1
+
+
+def test_min_pass_refuses_subtests_whose_misses_it_would_not_see(erbench, write_test):
+    subtests = "@pytest.fixture\ndef subtests(): pass"  # pytest 8 has none of its own
+    path = write_test("min_pass=0.5", above=subtests, fixtures="erbench_reply, subtests")
+    erbench(path).stdout.fnmatch_lines(["*test_names: min_pass= counts whole items*"])
+
+
+def test_the_marker_is_not_ignored_on_a_unittest_case(erbench, pytester):
+    path = pytester.makepyfile(f"""
+        import pytest, unittest
+
+        class Films(unittest.TestCase):
+            @pytest.mark.erbench({MARKER}, min_pass=0.5)
+            def test_names(self):
+                pass
+    """)
+    assert erbench(path).ret == 4
