@@ -1,24 +1,30 @@
 """Precision, recall and F1 of the grounding detector on planted faults.
 
-    python benchmarks/grounding.py [--documents 500] [--seed 0] [--misses]
+    python benchmarks/grounding.py [--documents 500] [--seed 0] [--written] [--misses]
 
 Each document states made-up values of every type in a spelling drawn at random, among other
 names and numbers. The data to check then gives each field copied or reformatted (sound), or else
 altered, invented, or true but withheld from the document (faults). The detector is told no types.
+
+With --written it checks model-written, fictional invoices, contracts, lab reports and letters
+instead, whose values are model-labelled.
 """
 
 from __future__ import annotations
 
 import argparse
 import datetime
+import json
 import random
 import string
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from pytest_erbench.grading.grounding import grounding
 
+WRITTEN = Path(__file__).with_name("grounding_documents.jsonl")
 GIVEN = "Ada Björn Chloé Dmitri Elena Farid Grace Hiro Inés Jamal Keiko Liam Maria Mario Noor"
 FAMILY = "Abara Bauer Castaño Dubois Eriksen Fischer García Haddad Ivanov Jensen Kowalski O'Neill"
 BRANDS = "Northwind Bluepeak Harrow Kestrel Lumen Marlow Oakfield Pinnacle Redwood Solent"
@@ -185,6 +191,16 @@ def cases(documents: int, seed: int) -> Iterator[Case]:
             yield Case(draw.__name__, planted[name], data[name], document, name in flagged)
 
 
+def written_cases() -> Iterator[Case]:
+    for line in WRITTEN.read_text(encoding="utf-8").splitlines():
+        document = json.loads(line)
+        text = document["text"]
+        for planted, key in (("reformatted", "true"), ("altered", "planted")):
+            for field, value in document[key]:
+                flagged = bool(grounding({field: value}, text).hallucinated)
+                yield Case("written", planted, value, text, flagged)
+
+
 def scores(found: list[Case]) -> tuple[float, float, float]:
     """Precision, recall and F1, where a fault is a positive."""
     counts = Counter((case.planted in FAULTS, case.flagged) for case in found)
@@ -197,9 +213,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="F1 of the grounding detector on planted faults")
     parser.add_argument("--documents", type=int, default=500)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--written", action="store_true", help="use the written documents")
     parser.add_argument("--misses", action="store_true", help="print each wrong verdict")
     options = parser.parse_args()
-    found = list(cases(options.documents, options.seed))
+    found = list(written_cases() if options.written else cases(options.documents, options.seed))
     print(f"{'type':14}{'fields':>7}{'precision':>11}{'recall':>8}{'F1':>7}")
     for name in (*dict.fromkeys(case.type for case in found), "all"):
         chosen = [case for case in found if name in (case.type, "all")]

@@ -130,6 +130,15 @@ def test_a_value_that_goes_beyond_the_text_is_partly_inferred(value):
         ("net-30", "Terms: Net 30."),
         ("2.1.3", "Fixed in v2.1.3."),
         ("example.com", "See https://example.com/pay."),
+        ("2023-02-01", "Made on the 1st day of February, 2023."),
+        ("August 2019", "Developer, 06/2015–08/2019"),
+        ("November 15", "Reply by Nov 15."),
+        ("+441134960123", "Tel: +44 (0)113 496 0123"),
+        ("https://www.example.com/in/ada", "See example.com/in/ada for more."),
+        ("MSc in Physics", "M.Sc. Physics, 2015"),
+        ("24 months", "for twenty-four (24) months"),
+        ("$1450 per month", "Rent is $1,450/month."),
+        ("Tanaka, Mei", "By Mei Tanaka¹ and others"),
         ("東京", "本社は東京にあります"),
         ("Москва", "Город: МОСКВА"),
     ],
@@ -138,11 +147,42 @@ def test_other_conventions_are_read(value, text):
     assert score(value, text) <= 0.3
 
 
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        ("CFO", "Signed by the Chief Financial Officer"),
+        ("Vice President of Sales", "T. Okafor, VP Sales"),
+        ("Austin, TX", "based in Austin, Texas"),
+        ("2024-11-15", "Sent 5 Nov 2024. Reply by Nov 15."),
+        ("+15551234567", "Call (555) 123-4567."),
+    ],
+)
+def test_what_the_document_shortens_or_spells_out_is_inferred(value, text):
+    assert 0.3 < score(value, text) <= 0.7
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        ("reactive", "HIV: non-reactive"),
+        ("right lower lobe", "pneumonia, left lower lobe"),
+        ("11.2 mg/dL", "Hemoglobin   11.2   g/dL"),
+        ("24 years", "for twenty-four (24) months"),
+        ("USD 142,000", "a salary of CAD 142,000"),
+        ("2023-11-15", "Sent 5 Nov 2024. Reply by Nov 15."),
+        (2, "2. Term. It runs for a year."),
+    ],
+)
+def test_a_value_that_its_surroundings_change_is_hallucinated(value, text):
+    assert score(value, text) > 0.7
+
+
 def test_a_flag_is_judged_by_the_words_around_its_name():
     assert score(False, name="paid") <= 0.3
     assert score(True, name="paid") > 0.7
     assert score(True, name="is_urgent") > 0.7
     assert 0.3 < score(True, name="approved") <= 0.7
+    assert score(True, "Pets are not permitted.", name="pets_allowed") > 0.7
     assert score(True, "It is still unpaid.", name="paid") > 0.7
     assert 0.3 < score("yes", "Do you use tobacco? Yes", name="smoker") <= 0.7
 
@@ -265,3 +305,4 @@ def test_planted_faults_of_every_type_are_found():
     for name in {case.type for case in cases}:
         _, _, f1 = benchmark["scores"]([case for case in cases if case.type == name])
         assert f1 >= 0.95, name
+    assert benchmark["scores"](list(benchmark["written_cases"]()))[2] >= 0.95

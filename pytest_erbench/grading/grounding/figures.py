@@ -6,9 +6,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
+from itertools import product
 
 from rapidfuzz.distance import OSA
 
+from pytest_erbench.grading.grounding.dates import NO_YEAR
 from pytest_erbench.grading.grounding.document import Document, Support
 from pytest_erbench.grading.grounding.words import has_content
 from pytest_erbench.values.base import Keyword
@@ -22,6 +24,7 @@ CURRENCIES = {
     "GBP": r"£|\bgbp|\bpounds?\b",
     "JPY": r"¥|\bjpy|\byen\b",
     "INR": r"₹|\binr|\brupees?\b",
+    **{code: rf"\b{code}(?![a-z])" for code in ("AUD", "BRL", "CAD", "CHF", "CNY", "NOK", "SEK")},
 }
 CLOCK = re.compile(
     r"(?<![\d:])(?P<hour>[012]?\d)"
@@ -30,9 +33,11 @@ CLOCK = re.compile(
     re.IGNORECASE,
 )
 
-_UNIT = re.compile(r"[ -]?([a-z]+)")
+# In a table it stands some way off, and in a contract after a repetition: "ten (10) days".
+_UNIT = re.compile(r"(?: \(\d+)?\)?[ \t-]*(%|/?[a-z]+(?:[ /][a-z]+){0,3})")
 _UNITS = {
     "cm": "centimetre",
+    "ft": "feet",
     "g": "gram",
     "h": "hour",
     "hr": "hour",
@@ -42,9 +47,12 @@ _UNITS = {
     "mg": "milligram",
     "ml": "millilitre",
     "mm": "millimetre",
+    "sq": "square",
     "yr": "year",
 }
 _PERCENT = re.compile(r" ?(?:%|per ?cent)")
+_TELEPHONE = re.compile(r"(?<![\w+])\+?\(?\d(?:(?:[-. ()]{0,2}| / )\d){7,15}(?!\d)")
+_AROUND_ADDRESS = re.compile(r"^(?:https?://)?(?:www\.)?|/$")
 _SHORTEST_REGROUPED = 6  # characters; shorter codes with other separators are other codes
 
 
@@ -83,20 +91,26 @@ def _reading(
 
 def quantity(value: Decimal, unit: str, document: Document) -> Support:
     """A number with its unit, which may be abbreviated on either side."""
-    found = []
+    wanted, bare, other = _unit_words(unit), None, None
     for stated in document.numbers:
-        if stated.value == value:
-            after = _UNIT.match(document.folded.lower, stated.end)
-            span = document.source(stated.start, after.end() if after else stated.end)
-            if after is None or not has_content(after[1]):
-                found.append(Support(0.5, "the document gives no unit", span))
-            elif _same_unit(after[1], unit):
-                found.append(Support(0.2, "the same quantity", span))
-            else:
-                found.append(Support(0.8, f"the document has {document.quote(span)} instead", span))
-    if found:
-        return min(found, key=lambda support: support.score)
-    return replace(number(value, document, whole=False), score=0.9)
+        if stated.value != value:
+            continue
+        after = _UNIT.match(document.folded.lower, stated.end)
+        words = _unit_words(after[1]) if after else []
+        span = document.source(stated.start, after.end() if after and words else stated.end)
+        if len(words) >= len(wanted) and all(map(_same_unit, wanted, words)):
+            return Support(0.2, "the same quantity", span)
+        if words and has_content(words[0]):
+            other = Support(0.8, f"the document has {document.quote(span)} instead", span)
+        else:
+            bare = Support(0.5, "the document gives no unit", span)
+    return other or bare or replace(number(value, document, whole=False), score=0.9)
+
+
+def _unit_words(unit: str) -> list[str]:
+    """ "/month", "per month" and "a month" are one unit."""
+    words = re.findall(r"[a-z]+", re.sub(r"%|per cent", "percent", unit.lower()))
+    return [word for word in words if word not in ("per", "a")]
 
 
 def _same_unit(one: str, other: str) -> bool:
@@ -111,6 +125,15 @@ def date(days: list[Day], document: Document) -> Support:
             if len(set(stated)) > 1:
                 return Support(0.3, "one reading of the date", document.source(start, end))
             return Support(0.1, "the same date", document.source(start, end))
+    years = {day[0] for *_, stated in document.dates for day in stated} - {NO_YEAR}
+    for start, end, stated in document.dates:
+        for (year, *rest), (stated_year, *stated_rest) in product(days, stated):
+            if rest == stated_rest and year == NO_YEAR:
+                return Support(0.2, "the same day", document.source(start, end))
+            if rest == stated_rest and stated_year == NO_YEAR and (year in years or not years):
+                return Support(
+                    0.4 if years else 0.7, "the year is inferred", document.source(start, end)
+                )
     places = (
         (_digits(day), document.source(start, end))
         for start, end, stated in document.dates
@@ -142,6 +165,9 @@ def code(value: str, document: Document) -> Support:
         return Support(0.0, "copied", found.span())
     for match in Code().find(Keyword(value), document.text):
         return Support(0.1, "the same code", (match.start, match.end))
+    if _TELEPHONE.fullmatch(value) and (dialled := _telephone(value, document)):
+        return dialled
+    value = _AROUND_ADDRESS.sub("", value)
     bare = re.sub(r"[\W_]", "", value)
     if len(bare) >= _SHORTEST_REGROUPED and re.search(r"\d", bare) and "@" not in value:
         regrouped = r"[-./() ]{0,2}".join(map(re.escape, bare))
@@ -150,11 +176,36 @@ def code(value: str, document: Document) -> Support:
             return Support(0.1, "the same code, grouped otherwise", found.span())
     if "@" not in value and len(bare) > 2 and not value.isalpha():
         parts = r"[-_ ]".join(map(re.escape, re.split(r"[-_ ]", value)))
+        parts = re.sub(r"(?<=[A-Za-z])(?=\d)", r"(?:-|(?<=[a-z]{2}) )?", parts)
         # A host is in its URL and 2.1 in v2.1, but INV-1 is not in INV-1-B.
-        if found := re.search(rf"(?<![\w.-])v?{parts}(?![-.]?\w)", document.text, re.IGNORECASE):
+        if found := re.search(
+            rf"(?<![\w.-])(?:v|fy|www\.)?{parts}(?![-.]?\w)", document.text, re.IGNORECASE
+        ):
             return Support(0.2, "the same code, set otherwise", found.span())
     tokens = re.finditer(r"\w(?:\S*\w)?", document.text)
     return _altered(value.lower(), ((t[0].lower(), t.span()) for t in tokens), document, "code")
+
+
+def _telephone(value: str, document: Document) -> Support | None:
+    """From abroad, a number gains its country's code and loses its leading zero."""
+    given = _dialled(value)
+    for found in _TELEPHONE.finditer(document.text):
+        stated = _dialled(found[0])
+        if stated == given and ("+" in value + found[0] or value.startswith("0")):
+            return Support(0.1, "the same telephone number", found.span())
+        if found[0].startswith(("+", "1-")) and "+" not in value and _is_from_abroad(stated, given):
+            return Support(0.2, "the same number, without its country code", found.span())
+        if "+" in value and "+" not in found[0] and _is_from_abroad(given, stated):
+            return Support(0.4, "the country code is inferred", found.span())
+    return None
+
+
+def _dialled(number: str) -> str:
+    return re.sub(r"\(0\)|\D", "", number).lstrip("0")
+
+
+def _is_from_abroad(long: str, short: str) -> bool:
+    return re.fullmatch(rf"\d{{1,3}}{short}", long) is not None
 
 
 def currency(name: str, document: Document) -> Support:

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 
 from pytest_erbench.grading.grounding.document import Document
 from pytest_erbench.grading.grounding.findings import GROUNDED
-from pytest_erbench.grading.grounding.phrases import as_flag
+from pytest_erbench.grading.grounding.flags import as_flag
 from pytest_erbench.grading.grounding.structure import members, single
 from pytest_erbench.grading.grounding.support import support, written
 from pytest_erbench.questions.question import Traits

@@ -1,13 +1,14 @@
-"""Names, free text and flags."""
+"""Names and free text."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from pytest_erbench.grading.grounding.document import Document, Support
-from pytest_erbench.grading.grounding.words import name_stems, stem, stem_at
+from pytest_erbench.grading.grounding.words import stem_at
 from pytest_erbench.values.base import Keyword, Match, ValueType
 from pytest_erbench.values.folding import Folded, fold
 from pytest_erbench.values.names import is_proper
@@ -24,10 +25,12 @@ _ABBREVIATIONS = {
     "inc": "incorporated",
     "ln": "lane",
     "ltd": "limited",
+    **{word[0]: word for word in ("north", "south", "east", "west")},
     "rd": "road",
     "street": SPELLINGS["st"],
 }
-_FLAGS = {"yes": True, "true": True, "y": True, "no": False, "false": False, "n": False}
+_SMALL_WORDS = ("the", "of", "in")
+_LONGEST_TERM = 4  # words; a longer value may be a paraphrase
 _LONGEST_NAME = 8  # words
 
 
@@ -37,10 +40,15 @@ def verbatim(value: str, document: Document) -> Support | None:
     if not keys:  # all symbols
         found = re.search(r"\s+".join(map(re.escape, value.split())), document.text)
         return Support(0.0, "copied", found.span()) if found else None
-    for first, stop in (*text.find(keys), *_abbreviated(keys, text)):
-        if not (_splits_number(text, first) or _splits_number(text, stop)):
+    denied = None
+    for first, stop in chain(text.find(keys), _abbreviated(keys, text), _respaced(value, text)):
+        if _splits_number(text, first) or _splits_number(text, stop):
+            continue
+        if text.word(first - 1) not in ("non", "not") or text.gap(first) not in (" ", "-"):
             return Support(0.1, "the same words", document.words(first, stop))
-    return None
+        span = document.words(first - 1, stop)
+        denied = Support(0.85, f"the document has {document.quote(span)}", span)
+    return denied
 
 
 def _abbreviated(keys: list[str], text: Folded) -> Iterator[tuple[int, int]]:
@@ -48,6 +56,21 @@ def _abbreviated(keys: list[str], text: Folded) -> Iterator[tuple[int, int]]:
     for first, key in enumerate(written):
         if key == wanted[0] and written[first : first + len(wanted)] == wanted:
             yield first, first + len(wanted)
+
+
+def _respaced(value: str, text: Folded) -> Iterator[tuple[int, int]]:
+    """The same letters, small words apart: "MSc in Physics" is "M.Sc. Physics"."""
+    words = fold(value).words
+    wanted = "".join(word for word in words if word not in _SMALL_WORDS)
+    if len(words) < 2 or not wanted.isalpha():
+        return
+    for first, word in enumerate(text.words):
+        letters, stop = word, first + 1
+        while letters != wanted and wanted.startswith(letters) and stop < len(text.words):
+            letters += "" if text.words[stop] in _SMALL_WORDS else text.words[stop]
+            stop += 1
+        if letters == wanted:
+            yield first, stop
 
 
 def _splits_number(text: Folded, index: int) -> bool:
@@ -69,7 +92,7 @@ def name(value: str, types: Iterable[ValueType], document: Document) -> Support:
     found = [
         _by_match(value, match, document)
         for each in types
-        for match in each.find(Keyword(value, each.name), document.text)
+        for match in each.find(Keyword(value, each.name), document.plain)
     ]
     if found:
         return min(found, key=lambda support: support.score)
@@ -79,6 +102,25 @@ def name(value: str, types: Iterable[ValueType], document: Document) -> Support:
     if nearest:
         return Support(0.85, f"only {document.quote(nearest)} is in the document", nearest)
     return Support(1.0, "no such name is in the document")
+
+
+def substituted(value: str, document: Document) -> Support | None:
+    """A short value that the document has but for one word: "left lower lobe" for the right."""
+    given, text = fold(value), document.folded
+    size = len(given.keys)
+    for first in range(len(text.keys) - size + 1) if 3 <= size <= _LONGEST_TERM else ():
+        differing = [at for at in range(size) if given.keys[at] != text.keys[first + at]]
+        if len(differing) != 1:
+            continue
+        at, there = differing[0], first + differing[0]
+        stems = sorted((stem_at(given, at) or "", document.stems[there] or ""), key=len)
+        is_rival = not stems[1].startswith(stems[0]) and (
+            given.capitalised(at) == text.capitalised(there)
+        )
+        if is_rival and text.gap(max(there, first + 1)) in (" ", "-"):
+            span = document.words(first, first + size)
+            return Support(0.8, f"the document has {document.quote(span)} instead", span)
+    return None
 
 
 def _is_turned(value: str, passage: str) -> bool:
@@ -145,34 +187,3 @@ def _best_passage(wanted: set[str], document: Document, width: int) -> list[int]
         if (merit := (len(counts), places[first] - place)) > best:
             best, bounds = merit, (first, last + 1)
     return places[slice(*bounds)]
-
-
-def as_flag(value: object) -> bool | None:
-    if isinstance(value, bool):
-        return value
-    return _FLAGS.get(value.lower()) if isinstance(value, str) and len(value) > 1 else None
-
-
-def flag(field: str, value: bool, document: Document) -> Support:
-    """True and false are seldom written out, so the evidence is the field's own name."""
-    text, cues = document.folded, set(name_stems(field))
-    found = [Support(0.8, f"the document says nothing of {field!r}")]
-    for index, word in enumerate(document.stems):
-        if word in cues and document.stems[index + 1 : index + 2] not in [[cue] for cue in cues]:
-            stated = _FLAGS.get(text.word(index + 1)) if "." not in text.gap(index + 1) else None
-            if stated is not None:
-                span = document.words(index, index + 2)
-                if stated == value:
-                    return Support(0.1, "stated", span)
-                return Support(0.9, f"the document has {document.quote(span)}", span)
-            negated = "not" in document.stems[max(index - 3, 0) : index]
-        elif text.words[index].startswith("un") and stem(text.words[index][2:]) in cues:
-            negated = True
-        else:
-            continue
-        span = document.words(index, index + 1)
-        if negated == value:
-            found.append(Support(0.75, "the wording suggests the opposite", span))
-        else:
-            found.append(Support(0.4, "inferred from the wording", span))
-    return min(found, key=lambda support: support.score)

@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 
-from pytest_erbench.grading.grounding import figures, phrases
+from pytest_erbench.grading.grounding import figures, flags, phrases
+from pytest_erbench.grading.grounding.abbreviations import abbreviation
 from pytest_erbench.grading.grounding.document import Document, Support
-from pytest_erbench.grading.grounding.findings import GROUNDED
+from pytest_erbench.grading.grounding.findings import GROUNDED, THRESHOLD
 from pytest_erbench.values import BUILTIN_TYPES, infer_type
 from pytest_erbench.values.base import Keyword, ValueType
 from pytest_erbench.values.folding import fold
@@ -18,7 +19,10 @@ from pytest_erbench.values.place import country_named
 from pytest_erbench.values.words import ORGANISATION_FORMS
 
 _NAMES = ("person", "organisation", "place", "title")
-_CODE = re.compile(r"(?=\S*[\d@])\S+|\w+://\S+|[\w-]+(?:\.[\w-]{2,})+|[A-Z]{2,4}|[\d +().-]{7,}")
+_CODE = re.compile(
+    r"(?=\S*[\d@])\S+|\w+://\S+|[\w-]+(?:\.[\w-]{2,})+(?:/\S*)?|[A-Z]{2,4}|[\d +().-]{7,}"
+)
+_QUANTITY = re.compile(r"([$€£]?[-\d,.]+) ?([a-z]+(?: [a-z]+){0,2}|[A-Za-z]*/[A-Za-z]+)")
 _ISO_TIME = re.compile(r"(?<=\d)T(?=\d\d:)|(?<=:\d\d)(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?$")
 _ANY_CURRENCY = re.compile("|".join(figures.CURRENCIES.values()), re.IGNORECASE)
 
@@ -34,8 +38,8 @@ def support(
 ) -> Support:
     """How well a document bears a value out. `field` is the name that it was given under."""
     text = written(value)
-    if (truth := phrases.as_flag(value)) is not None and (kind is None or kind.name == "text"):
-        found = phrases.flag(field, truth, document)
+    if (truth := flags.as_flag(value)) is not None and (kind is None or kind.name == "text"):
+        found = flags.flag(field, truth, document)
         if text == "NO":  # Norway
             return _best([found, _text(field, text, document, kind)])
         if (
@@ -48,6 +52,10 @@ def support(
     found = _figure(value, text, document, kind) or _text(field, text, document, kind)
     if found.score > GROUNDED and " " in text and re.search(r"\d", text):  # "AB 1234", "AB1234"
         found = _best([found, figures.code(text, document)])
+    if GROUNDED < found.score <= THRESHOLD:
+        found = phrases.substituted(text, document) or found
+    if found.score > THRESHOLD and (short := abbreviation(field, text, document)):
+        found = short
     if kind is not None and kind.name not in BUILTIN_TYPES:
         matches = kind.find(Keyword(text, kind.name), document.text)
         found = _best([found, *(Support(0.1, m.rule, (m.start, m.end)) for m in matches)])
@@ -109,9 +117,11 @@ def _amount(value: object, text: str, document: Document, kind: ValueType | None
 def _text(field: str, text: str, document: Document, kind: ValueType | None) -> Support:
     if text.upper() in figures.CURRENCIES:
         return figures.currency(text.upper(), document)
-    quantity = re.fullmatch(r"([-\d,.]+) ?([a-z]+)", text)
+    quantity = _QUANTITY.fullmatch(text)
     if quantity and (number := parse_number(quantity[1])) is not None:
-        return phrases.verbatim(text, document) or figures.quantity(number, quantity[2], document)
+        found = phrases.verbatim(text, document) or figures.quantity(number, quantity[2], document)
+        is_phrase = " " in quantity[2] and "per " not in quantity[2]  # "2 large pizzas"
+        return _best([found, phrases.overlap(text, document)]) if is_phrase else found
     named = kind is not None and kind.name in _NAMES
     country = country_named(text)
     if _CODE.fullmatch(text) and not named and not country:
@@ -122,14 +132,14 @@ def _text(field: str, text: str, document: Document, kind: ValueType | None) -> 
         return copied
     if country:
         return phrases.name(text, [BUILTIN_TYPES["place"]], document)
-    if not named and not phrases.is_name(text):
-        return phrases.overlap(text, document)
-    found = phrases.name(text, [kind] if kind and named else _name_types(field, text), document)
     parts = [part for part in text.split(", ") if part]
-    if len(parts) > 2 or (len(parts) == 2 and re.search(r"\d", text)):  # an address
+    is_list = len(parts) > 2 or (len(parts) == 2 and re.search(r"\d", text))  # or an address
+    if is_list and (named or all(map(phrases.is_name, parts))):
         worst = _worst(support(field, part, document) for part in parts)
         return replace(worst, score=max(worst.score, 0.3))
-    return found
+    if not named and not phrases.is_name(text):
+        return phrases.overlap(text, document)
+    return phrases.name(text, [kind] if kind and named else _name_types(field, text), document)
 
 
 def _name_types(field: str, text: str) -> list[ValueType]:

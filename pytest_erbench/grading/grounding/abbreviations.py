@@ -1,0 +1,101 @@
+"""A value that the document abbreviates, or spells out. Either takes some inference."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from pytest_erbench.grading.grounding.document import Document, Support
+from pytest_erbench.grading.grounding.phrases import verbatim
+from pytest_erbench.grading.grounding.words import name_stems
+from pytest_erbench.values.folding import Folded, fold
+
+_INFERRED = 0.5
+_LONGEST = 5  # letters
+_UNSOUNDED = ("of", "and", "&", "for", "the")
+_DEGREES = {"bsc": "bs", "msc": "ms", "phd": "dp"}  # as the initials of their full names
+_STATES = """
+AL Alabama, AK Alaska, AZ Arizona, AR Arkansas, CA California, CO Colorado, CT Connecticut,
+DE Delaware, FL Florida, GA Georgia, HI Hawaii, ID Idaho, IL Illinois, IN Indiana, IA Iowa,
+KS Kansas, KY Kentucky, LA Louisiana, ME Maine, MD Maryland, MA Massachusetts, MI Michigan,
+MN Minnesota, MS Mississippi, MO Missouri, MT Montana, NE Nebraska, NV Nevada, NH New Hampshire,
+NJ New Jersey, NM New Mexico, NY New York, NC North Carolina, ND North Dakota, OH Ohio, OK Oklahoma,
+OR Oregon, PA Pennsylvania, RI Rhode Island, SC South Carolina, SD South Dakota, TN Tennessee,
+TX Texas, UT Utah, VT Vermont, VA Virginia, WA Washington, WV West Virginia, WI Wisconsin,
+WY Wyoming
+"""
+
+
+def abbreviation(field: str, value: str, document: Document) -> Support | None:
+    span = (
+        _spelled_out(value, document)
+        or _shortened(value, document)
+        or _by_initial(field, value, document)
+        or _by_state(value, document)
+    )
+    return span and Support(_INFERRED, f"the document has {document.quote(span)} for it", span)
+
+
+def _spelled_out(value: str, document: Document) -> tuple[int, int] | None:
+    """CFO, where the document has Chief Financial Officer."""
+    if not (value.isalpha() and value.isupper() and len(value) <= _LONGEST):
+        return None
+    runs = _initials(document.folded)
+    return next((document.words(*run) for letters, run in runs if letters == value.lower()), None)
+
+
+def _shortened(value: str, document: Document) -> tuple[int, int] | None:
+    """Vice President of Sales, where the document has VP Sales."""
+    text = fold(value)
+    runs = dict(_initials(text))
+    for found in (
+        re.finditer(r"\b[A-Z]\.?(?:(?:[A-Z]\.?){1,4}|Sc|h\.?D)\b", document.text) if runs else ()
+    ):
+        letters = found[0].replace(".", "").lower()
+        if run := runs.get(_DEGREES.get(letters, letters)):
+            short = " ".join([*text.words[: run[0]], found[0], *text.words[run[1] :]])
+            if there := verbatim(short, document):
+                return there.span
+    return None
+
+
+def _by_initial(field: str, value: str, document: Document) -> tuple[int, int] | None:
+    """Female, where the document has "Sex: F"."""
+    text, cues = document.folded, name_stems(field)
+    for index, word in enumerate(document.stems if value.isalpha() else ()):
+        stated = text.word(index + 1)
+        is_short_form = stated[:1] == value[0].lower() and 1 in (len(stated), len(value))
+        if word in cues and ":" in text.gap(index + 1) and is_short_form:
+            return document.words(index, index + 2)
+    return None
+
+
+def _by_state(value: str, document: Document) -> tuple[int, int] | None:
+    """Austin, TX, where the document has Austin, Texas; and the other way round."""
+    *town, last = value.split(", ")
+    for code, name in re.findall(r"([A-Z]{2}) ([^,]+)", " ".join(_STATES.split())):
+        if last in (code, name):
+            # A code counts only in an address, as IN and OR are words too.
+            state = rf"(?:, {code}| {code}(?= \d{{5}})|(?:, |\b){name})\b"
+            pattern = re.escape("".join(town)) + state
+            if len(town) <= 1 and (found := re.search(pattern, document.text)):
+                return found.span()
+    return None
+
+
+def _initials(text: Folded) -> Iterator[tuple[str, tuple[int, int]]]:
+    """Of each run of two or more capitalised words."""
+    for first in filter(text.capitalised, range(len(text.words))):
+        letters, stop = text.words[first][0], first + 1
+        while (
+            len(letters) < _LONGEST
+            and stop < len(text.words)
+            and text.gap(stop).strip("-") in ("", " ")
+        ):
+            stop += 1
+            if text.words[stop - 1] in _UNSOUNDED:
+                continue
+            if not text.capitalised(stop - 1):
+                break
+            letters += text.words[stop - 1][0]
+            yield letters, (first, stop)
