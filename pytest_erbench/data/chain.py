@@ -23,7 +23,7 @@ def build_fact(name: str, noted: FactAnnotation, catalogue: Catalogue, place: st
     determinants = chain.add(fd.determinants, 0, at_fd)
     hops = [chain.add(fd.hops[0], 1, at_fd)]
     for before, columns in zip(fd.hops, fd.hops[1:], strict=False):
-        chain.follow(before, hops[-1][-1], at_fd)
+        hops[-1] = chain.follow(before, hops[-1], at_fd)
         hops.append(chain.add(columns, len(hops) + 1, at_fd))
     last = chain.stops[-1]
     if noted.where:
@@ -89,8 +89,9 @@ class _Chain:
             self._fields[stop.route, column] = fields[self._fields[stop.route, column].cell]
         return tuple(fields.values())
 
-    def follow(self, names: Sequence[str], link: Field, place: str) -> None:
-        stop = self.stops[-1]
+    def follow(self, names: Sequence[str], hop: tuple[Field, ...], place: str) -> tuple[Field, ...]:
+        """Goes on to the next table. Returns the hop with the field that names its row last."""
+        stop, link = self.stops[-1], hop[-1]
         columns = [stop.table.column(name, place) for name in names]
         key = self._key(stop.table, link.column, columns)
         keys = [key] if key else self._catalogue.foreign_keys(stop.table, link.column)
@@ -102,7 +103,16 @@ class _Chain:
                 f'{link.column} = {{ references = "table.column" }}'
             )
         target = self._catalogue.schema.tables[keys[0].table]
+        parts = {field.column: field for field in hop if field.column in keys[0].columns}
+        if len(parts) > 1:
+            # Of (city, country), the last column would speak of "the population of the country".
+            topic = self._catalogue.topic(target)
+            sources = dict(zip(keys[0].targets, keys[0].columns, strict=True))
+            naming = parts.get(sources.get(topic.label or "", ""), link)
+            link = self._fields[stop.route, naming.column] = replace(naming, noun=topic.noun)
+            hop = (*(field for field in hop if field is not naming), link)
         self.stops.append(_Stop(target, (*stop.route, keys[0]), link))
+        return hop
 
     def field(self, name: str, place: str) -> Field:
         """By its own name, or as `key.column` or `table.column`. The fd's fields go first."""

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import re
+import functools
 from collections.abc import Sequence
 from itertools import product
 
 from pytest_erbench.data.entities import split_aliases
 from pytest_erbench.data.fact import Field
-from pytest_erbench.data.folding import ColumnFolder, fold
+from pytest_erbench.data.folding import ColumnFolder, words
 from pytest_erbench.data.query import FIRST_CELL, Reader
-
-_NOT_LETTERS = re.compile(r"[\W_]+")
+from pytest_erbench.values.place import country_named
+from pytest_erbench.values.words import SPELLINGS
 
 
 class Presence:
@@ -19,26 +19,32 @@ class Presence:
 
     def __init__(self, reader: Reader, fields: Sequence[Field]) -> None:
         self._hashes: set[int] = set()
+        self._types = [each.type.name for each in fields]
         folders = [ColumnFolder(each.type) for each in fields]
         aliased = [(index, each.aliases) for index, each in enumerate(fields) if each.aliases]
         cells = [each.cell for each in fields] + [cell for _, cell in aliased]
         for chunk in reader.chunks(cells):
             columns = list(zip(*chunk, strict=True))[FIRST_CELL:]
             spellings = [
-                [[_letters(value)] for value in folder(column)]
-                for folder, column in zip(folders, columns, strict=False)
+                [[_letters(value, name)] for value in folder(column)]
+                for folder, name, column in zip(folders, self._types, columns, strict=False)
             ]
             for (index, _), column in zip(aliased, columns[len(fields) :], strict=True):
                 for known, raw in zip(spellings[index], column, strict=True):
-                    known += (_letters(fold(alias)) for alias in split_aliases(raw))
+                    known += (_letters(alias, self._types[index]) for alias in split_aliases(raw))
             for row in zip(*spellings, strict=True):
                 self._hashes.update(map(hash, product(*row)))
 
     def may_have(self, values: Sequence[str]) -> bool:
         # A blank cell could stand for anything.
-        patterns = product(*((_letters(fold(value)), "") for value in values))
+        patterns = product(*((letters, "") for letters in map(_letters, values, self._types)))
         return any(hash(pattern) in self._hashes for pattern in patterns if any(pattern))
 
 
-def _letters(folded: str) -> str:
-    return _NOT_LETTERS.sub("", folded)
+@functools.lru_cache(1 << 14)
+def _letters(value: str, type_name: str) -> str:
+    """What the spellings of a value have in common: "Rocky II" and "rocky 2", USA and U.S."""
+    if type_name == "place" and (country := country_named(value)):
+        value = country.names[0]
+    found = words(value).split()
+    return "".join([SPELLINGS.get(word, word) for word in found if word != "the"] or found)

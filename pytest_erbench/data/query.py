@@ -23,6 +23,7 @@ FIRST_CELL = 3
 
 _QUOTED = re.compile(r"""'[^']*'|(?<!")"([^"`]+)"(?!")""")
 _ROWS_PER_CHUNK = 200  # few enough that a chunk is freed before it wakes the garbage collector
+_ROWS_PER_CHUNK_OF_VIEW = 32  # a small file can define a view of huge values
 _ROWIDS_PER_QUERY = 50_000
 
 
@@ -78,10 +79,11 @@ class Reader:
     def _fetch(self, sql: str) -> Iterator[list[Row]]:
         """sqlite3's own decoding is much quicker than the lenient kind, so it goes first."""
         connection, done = self._db.conn, 0
+        size = _ROWS_PER_CHUNK_OF_VIEW if self.table.is_view else _ROWS_PER_CHUNK
         lenient, connection.text_factory = connection.text_factory, str
         try:
             cursor = self._db.execute(sql)
-            while chunk := cursor.fetchmany(_ROWS_PER_CHUNK):
+            while chunk := cursor.fetchmany(size):
                 done += len(chunk)
                 yield chunk
             return
@@ -91,7 +93,7 @@ class Reader:
         finally:
             connection.text_factory = lenient
         cursor = self._db.execute(f"{sql} limit -1 offset {done}")
-        while chunk := cursor.fetchmany(_ROWS_PER_CHUNK):
+        while chunk := cursor.fetchmany(size):
             yield chunk
 
     def _finds_rowid(self) -> bool:

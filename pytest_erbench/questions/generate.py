@@ -115,6 +115,6 @@ def _vague_templates(fact: Fact, plans: Sequence[Plan]) -> Iterator[str]:
         )
         if missing:
             yield (
-                f"a {plan.kind.name} template does not show {', '.join(missing)}, "
+                f"a template for {plan.kind.name} does not show {', '.join(missing)}, "
                 "so other rows may answer it too"
             )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -180,8 +181,8 @@ def _long_words(text: str) -> set[str]:
 
 
 def is_shown(value: str, text: str) -> bool:
-    if len(value) <= 3 and value.isupper() and value not in text:
-        return False  # the code IS is not the word "is"
+    if len(value) <= 3 and value.isupper():  # the code IS is not the word "is"
+        return re.search(rf"(?<![^\W_]){re.escape(value)}(?![^\W_])", text) is not None
     sought = words(value)
     if text.isascii() and sought[1:].partition(" ")[0] not in text.lower():
         return False  # the usual case, and much quicker than taking the text apart

@@ -102,11 +102,16 @@ def _replacements(subject: Subject, fields: tuple[Field, ...]) -> Iterator[tuple
 def _invent(subject: Subject, field: Field, attempt: int) -> str:
     own, other = subject.row[field.name], subject.neighbour(attempt).row[field.name]
     if digits := re.search(r"\d+(?=\D*$)", own):
-        # Where all numbers of this length are taken, only a longer one is free.
-        longer = attempt > _ATTEMPTS - 2 and field.type.name != "year"
-        kept = digits[0] if longer else digits[0][: max(1, len(digits[0]) - 2)]
-        count = 1 if longer else len(digits[0]) - len(kept)
-        ending = "".join(str(subject.pick(10, "digit", attempt, place)) for place in range(count))
+        # The last two digits change, then all of them. Where every number of this length is taken,
+        # only a longer one is free.
+        ending = "".join(str(subject.pick(10, "digit", attempt, n)) for n in range(len(digits[0])))
+        if attempt <= _ATTEMPTS - 4 or field.type.name == "year":
+            kept = digits[0][: max(1, len(digits[0]) - 2)]
+            ending = ending[len(kept) :]
+        elif attempt <= _ATTEMPTS - 2:
+            kept, ending = str(1 + subject.pick(9, "digit", attempt)), ending[1:]
+        else:
+            kept, ending = digits[0], ending[0]
         return own[: digits.start()] + kept + ending + own[digits.end() :]
     if " " in own:
         return f"{own.rsplit(' ', 1)[0]} {other.split()[-1]}"

@@ -148,3 +148,14 @@ def test_the_most_common_answer_cannot_tell_a_false_twin_from_its_original():
     real = Question(kind="open", variant="city", question="Where?", expected="Lima")
     twin = replace(real, variant="city.twin", expected="none")
     assert blind_answers([real, real, twin])["most common answer"] == ["Lima"] * 3
+
+
+def test_the_claimed_value_is_judged_and_not_a_determinant_that_looks_like_one():
+    def make(rng):
+        year, is_true = str(rng.randrange(1950, 1960)), rng.random() < 0.5
+        given = ("1970s" if is_true else "1910s", year)
+        row = {"year": year, "born": "1975"}
+        return replace(claim(given[0], "yes" if is_true else "no"), given=given, row=row)
+
+    counts = {words(str(year)): 1 for year in range(1950, 1960)}
+    assert "largest number" in leaks(run(make, counts=counts))

@@ -1,3 +1,5 @@
+import pytest
+
 from support.asking import (
     BORN,
     DIRECTORS,
@@ -116,3 +118,17 @@ def test_a_row_can_hold_the_rows_that_it_points_at(tmp_path):
     rows = {q.row["title"]: q.row for q in ask(path, "binary", linked_rows=True)}
     assert rows["Titanic"]["director.birth_year"] == "1954"
     assert "director.birth_year" not in rows["Jaws"]
+
+
+@pytest.mark.parametrize("key", ["town, land", "land, town"])
+def test_a_compound_key_is_spoken_of_as_the_row_that_it_leads_to(tmp_path, key):
+    script = """
+        create table cities (name, country, population, primary key (name, country));
+        create table clubs (name, town, land, foreign key (town, land) references cities);
+        insert into cities values ('Paris', 'USA', 25000), ('Paris', 'France', 2100000);
+        insert into clubs values ('Wildcats', 'Paris', 'USA');
+    """
+    path = write_suite(tmp_path, fact(f"clubs: name -> {key} -> population"), script)
+    [question] = ask(path, "open")
+    assert question.question.startswith("What is the population of the city of the club")
+    assert keywords(question) == ["Paris", "25000"]

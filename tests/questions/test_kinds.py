@@ -108,6 +108,13 @@ def test_a_value_that_the_question_shows_is_no_keyword_and_no_answer(tmp_path):
     assert [keywords(question) for question in about(questions, "IS")] == [["IS"], ["IS"]]
 
 
+def test_an_article_does_not_show_the_grade_a(tmp_path):
+    path = write_suite(
+        tmp_path, fact("pupils: name -> grade"), pupils=[("name", "grade"), ("Al", "A")]
+    )
+    assert [keywords(question) for question in ask(path, "binary")] == [["A"]]
+
+
 def test_a_word_shared_with_the_determinants_rules_a_false_value_out(tmp_path):
     rows = [("album", "artist"), ("Bach: Cantatas", "Johann Sebastian Bach"), ("Load", "Metallica")]
     questions = ask(write_suite(tmp_path, fact("t: album -> artist"), t=rows))

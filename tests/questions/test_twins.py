@@ -76,3 +76,27 @@ def test_a_skewed_chain_shows_each_decade_as_often_false_as_true(tmp_path):
     )
     assert true == false
     assert true["1950s"] > 20
+
+
+@pytest.mark.parametrize(
+    ("type_name", "one", "other"),
+    [
+        ("place", "USA", "United States"),
+        ("title", "Rocky II", "Rocky 2"),
+        ("text", "Zoë", "Zoe"),
+    ],
+)
+def test_what_exists_under_another_spelling_is_no_twin(tmp_path, type_name, one, other):
+    rows = [(one if year % 2 else other, year, word(year)) for year in range(2000, 2020)]
+    rows += [("Italy", year, word(-year)) for year in range(2000, 2020)]
+    annotations = f"tables.t = {{ complete = true, columns.a.type = '{type_name}' }}\n"
+    path = write_suite(tmp_path, annotations + fact("t: a, b -> v"), t=[("a", "b", "v"), *rows])
+    found = [question.given for question in twins(ask(path, "binary"))]
+    assert found
+    assert not [a for a, b in found if a in (one, other) and 2000 <= int(b) < 2020]
+
+
+def test_an_invented_number_keeps_its_length_while_any_is_free(tmp_path):
+    rows = [("k", "v"), *((f"SKU-{n}", word(n)) for n in range(1000, 1300))]
+    path = write_suite(tmp_path, "tables.t.complete = true\n" + fact("t: k -> v"), t=rows)
+    assert {len(question.given[0]) for question in twins(ask(path, "binary"))} == {len("SKU-1000")}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -39,7 +40,8 @@ def clue_answers(questions: Sequence[Question], counts: Counts) -> dict[str, Gue
         ("most overlap with the question", "least overlap with the question"): _overlap,
         ("most like the others", "odd one out"): _likeness,
     }
-    offers = [_offers(question, counts) for question in questions]
+    places = _claimed_places(questions)
+    offers = [_offers(question, counts, places.get(_shape(question))) for question in questions]
     guesses = {}
     for (highest, lowest), measure in measures.items():
         scores = [_measured(each, measure) for each in offers]
@@ -63,7 +65,27 @@ def choose(questions: Sequence[Question], scores: Sequence[Sequence[float]]) -> 
     return list(map(answer, questions, scores))
 
 
-def _offers(question: Question, counts: Counts) -> list[_Offer]:
+def _shape(question: Question) -> tuple[str, int]:
+    """The same for the questions of one template."""
+    return question.variant.replace("twin", "").replace(".", ""), len(question.given)
+
+
+def _claimed_places(questions: Sequence[Question]) -> dict[tuple[str, int], int]:
+    """Which of a template's values is the claim: the one that most often departs from the row."""
+    departures: dict[tuple[str, int], Counter[int]] = defaultdict(Counter)
+    for question in questions:
+        true = set(map(words, question.row.values()))
+        departures[_shape(question)].update(
+            place for place, value in enumerate(question.given) if words(value) not in true
+        )
+    return {
+        shape: max(times, key=times.__getitem__)
+        for shape, times in departures.items()
+        if list(times.values()).count(max(times.values(), default=0)) == 1
+    }
+
+
+def _offers(question: Question, counts: Counts, place: int | None) -> list[_Offer]:
     if options := question.options:
         return [
             _Offer(option, question.question, options[:at] + options[at + 1 :])
@@ -71,7 +93,10 @@ def _offers(question: Question, counts: Counts) -> list[_Offer]:
         ]
     if question.form != "yes-no":
         return []
-    claimed = [value for value in question.given if words(value) in counts][-1:]
+    if place is None:
+        claimed = [value for value in question.given if words(value) in counts][-1:]
+    else:
+        claimed = [question.given[place]]
     context = [value for value in question.given if value not in claimed] if claimed else []
     return [_Offer(" ".join(claimed or question.given), " ".join(context))]
 
