@@ -70,8 +70,7 @@ def command(
     for fact, sample in starter.samples.items():
         click.echo(f"  {fact}: {sample}")
     if starter.samples:
-        kinds = ["--erbench-kinds", "extraction"] if starter.only_documents else []
-        run = shlex.join(["pytest", "--erbench-db", str(database), *kinds])
+        run = shlex.join(["pytest", "--erbench-db", str(database)])
         click.echo(f"read it, edit it, then run: {run}")
     else:
         click.echo("add a fact to it: its comments show how")

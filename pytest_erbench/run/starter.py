@@ -38,7 +38,6 @@ class Starter:
     toml: str
     samples: dict[str, str]  # a question for each fact
     notes: list[str]
-    only_documents: bool  # which a run asks about only when told to
 
 
 def starter_annotations(path: Path, extensions: Extensions) -> Starter:
@@ -61,8 +60,7 @@ def starter_annotations(path: Path, extensions: Extensions) -> Starter:
             paragraphs.append(_how_to_begin(read_schema(db)))
     remarks = {name: textwrap.fill(text, _WIDTH) for name, text in samples.items()}
     toml = found.commented("\n\n".join(paragraphs), remarks)
-    only_documents = all(fact.document for fact in annotations.facts.values())
-    return Starter(toml, samples, found.notes, only_documents)
+    return Starter(toml, samples, found.notes)
 
 
 def _sample(suite: Suite, extensions: Extensions) -> str:

@@ -199,3 +199,13 @@ def test_a_list_of_capitals_is_about_countries(inferred):
 def test_a_column_may_be_headed_by_its_phrase(inferred):
     found = inferred(movies=[("Title", "Year", "Directed By", "Genre"), *MOVIES[1:]])
     assert 'Who is the director of the movie "Dune" (1984)?' in found.text
+
+
+def test_a_unit_in_a_name_is_read_as_one(inferred):
+    rows = [("name", "Height (m)"), ("Everest", 8849), ("Denali", 6190), ("Snowdon", 1085)]
+    assert "The peak's height in m is 6190." in inferred(peaks=rows).text
+
+
+def test_a_car_is_called_by_its_model(inferred):
+    rows = [("make", "model"), ("Ford", "Pinto"), ("Honda", "Civic"), ("Toyota", "Corolla")]
+    assert "Is there a car named Civic made by Honda?" in inferred(cars=rows).text

@@ -70,9 +70,7 @@ def test_a_folder_of_documents_gets_an_extraction_fact():
         Path(f"bills/{name}.txt").write_text(f"Total: {total}")
     labels = {"a.txt": {"total": 12}, "b.txt": {"total": 30}}
     Path("bills/labels.json").write_text(json.dumps(labels))
-    assert (
-        "pytest --erbench-db bills.db --erbench-kinds extraction" in erbench("init", "bills").output
-    )
+    assert "pytest --erbench-db bills.db" in erbench("init", "bills").output
     asked = erbench("questions", "bills.db", "--kinds", "extraction").stdout.splitlines()
     assert [json.loads(line)["kind"] for line in asked] == ["extraction"] * 2
 

@@ -29,7 +29,7 @@ def test_private_values_are_seen_under_any_name(inferred, value):
     assert "table authors" in found.notes
 
 
-@pytest.mark.parametrize("table", ["patients", "Customer", "former_employees"])
+@pytest.mark.parametrize("table", ["patients", "Customer", "former_employees", "accounts"])
 def test_people_in_somebodys_records_are_private_without_such_a_column(inferred, table):
     assert inferred(**{table: PEOPLE}).fds == []
 

@@ -81,10 +81,7 @@ def discover(db: Database, name: str, types: Types) -> Discovery:
         notes.append(f"looked at the first {MOST_TABLES} of {len(tables):,} tables")
     for table in folders:
         facts.append(_extraction(table, facts))
-        notes.append(
-            f"{table.name} holds documents: --erbench-kinds extraction asks about them, "
-            "and sends each to the model whole"
-        )
+        notes.append(f"{table.name} holds documents: each is sent to the model whole")
     if not facts:
         notes.append(_why_none(survey))
     lines = tuple(draft.draft_tables(kept, survey.entities))

@@ -103,7 +103,10 @@ def comment(text: str) -> Iterator[str]:
 
 def _settings(column: Column, entity: Entity) -> dict[str, object]:
     settings: dict[str, object] = {} if column.link else {"type": column.type}
-    settings.update(noun=noun_of(column, entity), phrase=phrase_of(column, entity))
+    settings["noun"] = noun = noun_of(column, entity)
+    # With no phrase, "Is the capital of Oregon Salem?" becomes "Is Salem the capital of Oregon?"
+    if (phrase := phrase_of(column, entity)) != f"whose {noun} is {{}}":
+        settings["phrase"] = phrase
     if not column.exclusive:
         settings["exclusive"] = False
     if column.tolerance:

@@ -19,7 +19,7 @@ _DATE_LIKE = re.compile(r"\b\d\d?\b.*\b\d{4}$")
 _FILLED = 0.5
 _VARIED = 0.5
 _DISTINCT = 0.9
-_SERIES = 10  # a first column with this many values names the subjects of a yearly series
+_SERIES = 5  # a first column with this many values names the subjects of a yearly series
 
 
 def table_noun(*names: str) -> Name:
@@ -45,6 +45,7 @@ def find_label(columns: Sequence[str], noun: Name, sample: Sample) -> tuple[str,
         if name.without(fillers).term in ("", noun.term, noun.head)
         or any(name.term == noun.term + word for word in terms("label"))
         or name.term == noun.term[:1] + "name"  # dname, in a table of departments
+        or (name.term == "model" and noun.is_a("goods"))
     ]
     if noun.is_a("roles"):
         own = [column for column in own if column == next(iter(names))]
@@ -68,7 +69,7 @@ def label_noun(label: Sequence[str], noun: Name) -> Name:
     if len(label) != 1:
         return noun
     named = Name.without_unit(label[0]).without(terms("label") | terms("label_qualifiers"))
-    stems = (noun.term or " ", noun.term[:1] + "name")
+    stems = (noun.term or " ", noun.term[:1] + "name", "model")
     says_nothing = named.is_a("prose") or named.term.startswith(stems)
     return noun if not named or says_nothing or named.term == noun.head else named.singular()
 

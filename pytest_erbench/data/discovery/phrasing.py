@@ -22,9 +22,13 @@ def noun_of(column: Column, entity: Entity) -> str:
     if event := _event(column, entity):
         return f"{_aspect(column)} of {section('events')[event][0]}"
     words = column.words
-    # In a table of tracks, TrackGenre is just the genre; but "country code" stays whole.
-    if column.role in (Role.TRAIT, Role.TIME, Role.MEASURE):
+    # In a table of tracks, TrackGenre is just the genre; but "country code" stays whole,
+    # and so does "vice president".
+    if column.role in (Role.TRAIT, Role.TIME, Role.MEASURE) and words.head != entity.noun.head:
         words = words.without(entity.noun.words) or words
+    *measured, unit = words.words
+    if column.role is Role.MEASURE and measured and unit in terms("units"):
+        return f"{Name(tuple(measured)).without(['in'])} in {unit}"
     if column.role is Role.TIME and not {"year", "yr", "date"} & set(words.words):
         return f"{words} {column.type}"
     if column.role is Role.CODE and not (
