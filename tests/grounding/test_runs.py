@@ -6,6 +6,7 @@ from click.testing import CliRunner
 
 from pytest_erbench.cli import main
 from support.films import make_films, overall, read_report
+from support.server import completion
 
 DOCUMENTS = {
     "a.txt": "Order for Ms Okafor.\nTotal: $1,200.00, due 5 March 2024.\n2 bolts, 3 nuts.",
@@ -128,3 +129,16 @@ def test_the_judge_and_the_threshold_decide_the_middle_band(orders, run, server)
     respond("It depends.")
     outcome, report = run(orders, "--erbench-no-cache", "--erbench-judge=big")
     assert (outcome.ret, overall(report)["errors"]) == (1, 1)
+
+
+def test_the_judges_tokens_are_told_apart(orders, run, server):
+    def answer(prompt):
+        if prompt.startswith('{"document"'):
+            usage = {"prompt_tokens": 700, "completion_tokens": 9}
+            return completion('{"score": 0, "reason": "stated"}') | {"usage": usage}
+        labels = labels_of(prompt)
+        return json.dumps(labels | {"buyer": labels["buyer"].replace("Okafor", "Chidi Okafor")})
+
+    server.answer = answer
+    outcome, _ = run(orders, "--erbench-judge=big")
+    assert "note: the judge used 700 tokens in, 9 out" in outcome.outlines
