@@ -105,6 +105,7 @@ def test_a_folder_of_documents_is_extracted_and_gated(orders, run, server):
     due = next(row for row in report["extraction"]["m"]["fields"] if row["field"] == "due")
     assert (due["precision"], due["recall"], due["wrong_and_ungrounded"]) == (0.5, 1, 1)
     outcome.stdout.re_match_lines([r".*\bdue\b.*0\.50"])
+    assert '  expected: due = null, not "2024-03-05"' in outcome.outlines
 
 
 def test_the_judge_and_the_threshold_decide_the_middle_band(orders, run, server):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from pytest_erbench.grading.result import Result
 from pytest_erbench.questions.question import Question
@@ -84,9 +86,20 @@ def _parts(result: Result) -> dict[str, str]:
         "question": question.text,
         "reply": reply if reply.strip() or grade.error else "(empty)",
         "error": grade.error or "",
-        "expected": _expected(question),
+        "expected": _wrong_fields(grade.fields or {}) or _expected(question),
         "database": "; ".join(f"{column} = {value}" for column, value in question.row.items()),
     }
+
+
+def _wrong_fields(fields: Mapping[str, Mapping[str, Any]]) -> str:
+    def spelt(value: object) -> str:
+        return json.dumps(value, ensure_ascii=False)
+
+    return "\n".join(
+        f"{name} = {spelt(field['expected'])}, not {spelt(field['value'])}"
+        for name, field in fields.items()
+        if not field["correct"]
+    )
 
 
 def _expected(question: Question) -> str:
