@@ -2,10 +2,10 @@
 
     python benchmarks/grader.py FOLDER
 
-FOLDER holds rationale_labels, choice_replies, verdict_replies, director_replies, movie_replies and
-soccer_replies as .jsonl.gz, and movie.db and soccer.db with their annotations. They derive from the
-logs and labels published at github.com/DILAB-KAIST/ERBench (Oh et al., 2024), which states no
-licence, so they are not in this repository.
+FOLDER holds rationale_labels, choice_replies, verdict_replies, director_replies and soccer_replies
+as .jsonl.gz, and soccer.db with its annotations. They derive from the logs and labels published at
+github.com/DILAB-KAIST/ERBench (Oh et al., 2024), which states no licence, so they are not in this
+repository.
 """
 
 import argparse
@@ -29,14 +29,6 @@ if sys.version_info >= (3, 11):
 else:
     import tomli as tomllib
 
-# A, R, AR and H of GPT-4, as the paper gives them.
-PAPER = {
-    ("movie", "binary"): (0.58, 0.76, 0.57, 0.42),
-    ("movie", "negated"): (0.45, 0.69, 0.44, 0.53),
-    ("soccer", "binary"): (0.45, 0.64, 0.38, 0.38),
-    ("soccer", "negated"): (0.18, 0.46, 0.16, 0.03),
-}
-
 
 def load(folder, name):
     with gzip.open(folder / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
@@ -53,13 +45,12 @@ def is_for_tuning(record):
 
 
 def rates(grades):
-    """A, R, AR and H."""
+    """A, R and AR."""
     with_keywords = [each for each in grades if each.mentioned]
     return (
         fmean(each.outcome == "correct" for each in grades),
         fmean(fmean(each.mentioned) for each in with_keywords),
         fmean(fmean(each.mentioned) * (each.outcome == "correct") for each in with_keywords),
-        fmean(each.outcome in ("wrong", "unreadable") for each in grades),
     )
 
 
@@ -93,7 +84,7 @@ def choices(folder):
     for name, pairs in sorted(sets.items()):
         agreement = fmean((each.answer or "none") == paper for paper, each in pairs)
         strictly = fmean(each.answer == paper for paper, each in pairs)
-        figures = " ".join(f"{rate:.3f}" for rate in rates([each for _, each in pairs])[:3])
+        figures = " ".join(f"{rate:.3f}" for rate in rates([each for _, each in pairs]))
         print(f"  {name.strip('~'):36} {len(pairs):5} {agreement:.3f} {strictly:.3f}  {figures}")
 
 
@@ -126,19 +117,11 @@ def joined(folder, name, kind):
             }
 
 
-def paper_table(folder):
-    print("The paper's table: n, then A, R, AR and H, each with the paper's figure")
-    for (name, kind), published in PAPER.items():
-        grades = [graded(record) for record in joined(folder, name, kind)]
-        pairs = zip(rates(grades), published, strict=True)
-        figures = "  ".join(f"{ours:.3f} ({paper:.2f})" for ours, paper in pairs)
-        print(f"  {name:7}{kind:8} {len(grades):5}  {figures}")
+def two_hops(folder):
     hops = [(record, *graded(record).mentioned) for record in load(folder, "director_replies")]
     ours = fmean(second for _, first, second in hops if first)
     loose = fmean(each["keywords"][1]["value"] in each["response"] for each, one, _ in hops if one)
-    print(
-        f"  Pr(second hop | first hop) {ours:.3f} (0.96); with the year as a substring {loose:.3f}"
-    )
+    print(f"Pr(second hop | first hop) {ours:.3f} (0.96); with the year as a substring {loose:.3f}")
 
 
 def disclaimers(folder):
@@ -172,7 +155,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
-    for measure in (rationales, choices, verdicts, paper_table, disclaimers, speed):
+    for measure in (rationales, choices, verdicts, two_hops, disclaimers, speed):
         measure(folder)
 
 

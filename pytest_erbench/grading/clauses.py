@@ -35,7 +35,7 @@ def clause_at(text: Folded, index: int) -> Span:
 def negated_before(text: Folded, index: int) -> Span | None:
     """The clause in which a negation governs a word: "not by Cameron", "instead of 1997"."""
     near = text.words[max(index - _NEGATION_REACH, 0) : index]
-    if near[-2:] in (["rather", "than"], ["instead", "of"]):
+    if is_excluded(text, index):
         return clause_at(text, index)
     if phrases.NEGATIONS.isdisjoint(near):
         return None
@@ -44,9 +44,21 @@ def negated_before(text: Folded, index: int) -> Span | None:
         return None
     first, _ = clause = clause_at(text, index)
     negations = [place for place in negations if place >= first]
+    if negations[1:] and text.words[negations[-1]] == "nor":
+        del negations[0]
     if len(negations) != 1 or "and" in text.words[negations[0] : index]:
         return None
+    # A new clause without a comma: "it was not it was Scott", "not born then as Scott was born …"
+    between = text.words[negations[0] + 1 : index]
+    if between[:1] == ["it"] or between[3:][-1:] == ["as"]:
+        return None
     return clause if phrases.LIMITERS.isdisjoint(text.words[first:index]) else None
+
+
+def is_excluded(text: Folded, index: int) -> bool:
+    """Whether "without", "rather than" or "instead of" stands before a word."""
+    before = text.words[max(index - 2, 0) : index]
+    return before[-1:] == ["without"] or before in (["rather", "than"], ["instead", "of"])
 
 
 def negated_after(text: Folded, mention: Mention) -> Span | None:

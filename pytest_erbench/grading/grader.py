@@ -9,7 +9,7 @@ from pytest_erbench.grading.options import likeliest_option, read_option
 from pytest_erbench.grading.prose import Prose, Reading, quote
 from pytest_erbench.grading.support import find_objection
 from pytest_erbench.grading.thoughts import without_thoughts
-from pytest_erbench.grading.verdict import read_verdict
+from pytest_erbench.grading.verdict import implied_verdict, read_verdict
 from pytest_erbench.models.reply import Reply
 from pytest_erbench.questions.question import Question
 from pytest_erbench.values.base import Keyword, Types
@@ -39,13 +39,17 @@ def grade(question: Question, reply: Reply, types: Types, *, by_logprobs: bool =
         reading = likeliest_option(reply.tokens, len(question.options), reading)
     if reading is None and _was_cut_off(reply):
         return _without_answer("error", len(question.keywords), error=_CUT_OFF)
-    answer = reading.answer if reading else None
-
-    evidence = [reading.evidence] if reading else []
     found = [
         find_mentions(text, keyword, types, question.text, question.given)
         for keyword in question.keywords
     ]
+    if reading is None and len(found) == 1 and question.form == "yes-no" and not reply.rambled:
+        reading = implied_verdict(prose, question, found[0])
+        if reading and find_objection(prose, question, reading.answer, found):
+            reading = None
+    answer = reading.answer if reading else None
+
+    evidence = [reading.evidence] if reading else []
     for index, own in enumerate(found):
         for match in (mention.match for mention in own[:1]):
             place = quote(text, match.start, match.end)

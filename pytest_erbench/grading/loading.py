@@ -97,8 +97,8 @@ def _read(record: Record, types: Types) -> tuple[Question, Reply]:
         "keywords": [_keyword(keyword, types) for keyword in keywords],
         **{key: record[key] for key in ("kind", "passage") if isinstance(record.get(key), str)},
     }
+    asked["row"] = record["row"] if isinstance(record.get("row"), dict) else None
     if isinstance(asked["expected"], Mapping):
-        asked["row"] = record["row"] if isinstance(record.get("row"), dict) else None
         asked["traits"] = _traits(record.get("traits") or {}, types)
     replied = {
         "response": record["response"],

@@ -6,17 +6,17 @@ import re
 from collections.abc import Iterator
 
 from pytest_erbench.grading import phrases
+from pytest_erbench.grading.candidates import Candidates
 from pytest_erbench.grading.clauses import negated_after, negated_before
 from pytest_erbench.grading.grade import Evidence
-from pytest_erbench.grading.keywords import Mention, find_mentions
-from pytest_erbench.grading.premise import STEM
+from pytest_erbench.grading.keywords import Mention
+from pytest_erbench.grading.premise import denies, starts_title
 from pytest_erbench.grading.prose import Prose, Reading, pattern, quote
 from pytest_erbench.grading.rivals import find_rivals
 from pytest_erbench.grading.sentences import sentence_spans
 from pytest_erbench.questions.question import Question
 from pytest_erbench.values import words
-from pytest_erbench.values.base import Keyword, Types
-from pytest_erbench.values.folding import fold
+from pytest_erbench.values.base import Types
 from pytest_erbench.values.names import is_proper
 
 _LONGEST_BARE_ANSWER = 6  # words
@@ -34,24 +34,9 @@ class _Reader:
         self.prose = prose
         self.text = prose.folded
         self.question = question
-        expected = str(question.expected)
-        self.keyword = next(
-            (each for each in reversed(question.keywords) if each.value == expected),
-            Keyword(expected),
-        )
-        self.numeric = self.keyword.type != "title" and expected.lstrip("-$")[:1].isdigit()
-        self.uncased = self.keyword.type == "text" and expected.islower() and expected != "none"
-        # What the question shows, and the links on the way to the answer, are not answers.
-        links = (each.value for each in question.keywords if each is not self.keyword)
-        self.innocent = {word for text in (question.question, *links) for word in fold(text).words}
-        self.mentions: list[Mention] = []
-        if expected != "none":
-            # "Which is larger, Paris or Lyon?" shows its own answer.
-            offered = "or" in fold(question.question).words and not question.given
-            shown = "" if offered else question.question
-            self.mentions = find_mentions(prose.text, self.keyword, types, shown, question.given)
-            if offered:
-                self.innocent.clear()
+        self.candidates = Candidates(prose, question, types)
+        self.mentions = self.candidates.mentions
+        self.innocent = self.candidates.innocent
 
     def read(self) -> Reading | None:
         sentences = list(self._sentences())
@@ -69,6 +54,10 @@ class _Reader:
         for span in (*bare, *conclusions, *sentences[:_MOST_SENTENCES]):
             if reading := self._answer_in(*span, labelled=False):
                 return reading
+        for start, end in sentences[:_MOST_SENTENCES] if not self.mentions else ():
+            first, stop = self.prose.words(start, end)
+            if candidate := self.candidates.after_relation(first, stop):
+                return self._other_value(candidate, stop)
         return None
 
     def _sentences(self) -> Iterator[tuple[int, int]]:
@@ -104,8 +93,10 @@ class _Reader:
         mentions = [each for each in self.mentions if first <= each.first < max(stop, first + 1)]
         if mentions and mentions[0].first == first:
             return self._own_value(mentions[0])
+        if starts_title(self.text, first, self.question) and self._is_bare(start, end):
+            return self._value_in(first, stop, mentions, bare=True)
         if found := pattern(phrases.NONE).match(plain, start):
-            explains = found[0] == "no" and self._candidate(first + 1, stop) is not None
+            explains = found[0] == "no" and self.candidates.first_in(first + 1, stop) is not None
             if not explains and not pattern(phrases.DOUBT).search(plain, start, end):
                 return prose.reading("none", "says there is none", *found.span())
         doubt = pattern(phrases.DOUBT).search(plain, start, end) or pattern(phrases.UNSURE).match(
@@ -122,91 +113,50 @@ class _Reader:
         none = pattern(phrases.NO_SUCH_THING).search(plain[start:end])
         if none and not self._answered_before(start + none.start(), first, mentions):
             span = start + none.start(), start + none.end()
-            return prose.reading("none", "says there is none", *span)
+            places = range(*prose.words(*span))
+            if not any(starts_title(self.text, index, self.question) for index in places):
+                return prose.reading("none", "says there is none", *span)
+        if not mentions and self._denies_premise(first, stop):
+            return prose.reading("none", "says there is none", start, end)
         return self._value_in(first, stop, mentions, bare=labelled or self._is_bare(start, end))
+
+    def _denies_premise(self, first: int, stop: int) -> bool:
+        """Whether a sentence says no more than "Cameron did not direct a film in 2001"."""
+        text, places = self.text, range(first, stop)
+        new = (index for index in places if text.words[index] not in self.innocent)
+        names_more = any(is_proper(text, index) or text.words[index].isdigit() for index in new)
+        return not names_more and denies(text, places, self.question)
 
     def _answered_before(self, position: int, first: int, mentions: list[Mention]) -> bool:
         limit = self.prose.words(position, position)[0]
         named = any(mention.stop <= limit for mention in mentions)
-        return named or self._candidate(first, limit) is not None
+        return named or self.candidates.first_in(first, limit) is not None
 
     def _value_in(
         self, first: int, stop: int, mentions: list[Mention], *, bare: bool
     ) -> Reading | None:
-        candidate = self._candidate(first, stop)
+        candidate = self.candidates.first_in(first, stop)
         affirmed = [mention for mention in mentions if not negated_before(self.text, mention.first)]
-        if affirmed and (candidate is None or not self._is_aside(affirmed[0], candidate, first)):
+        if affirmed and (
+            candidate is None or not self.candidates.is_aside(affirmed[0], candidate, first)
+        ):
             return self._own_value(affirmed[0])
         said = set(self.text.words[first:stop]) - words.COMMON_WORDS
         if candidate is None and bare and said and said.isdisjoint(self.innocent):
             candidate = first
         if candidate is None:
             return None
-        is_subject = candidate == first and not bare and not self._uses_question(first, stop)
-        if is_subject and any(self._as_asked(each.first) for each in self.mentions):
-            return None  # "Sydney is larger. The capital is Canberra."
-        end = candidate + 1
-        while end < stop and not _END_OF_VALUE.search(self.text.gap(end)):
-            if self.text.words[end] in phrases.CLAUSE_OPENERS | words.LINKING_VERBS:
+        if self.candidates.leads_up(candidate, first, stop, bare=bare):
+            return None
+        return self._other_value(candidate, stop)
+
+    def _other_value(self, candidate: int, stop: int) -> Reading:
+        text, end = self.text, candidate + 1
+        while end < stop and not _END_OF_VALUE.search(text.gap(end)):
+            if text.words[end] in phrases.CLAUSE_OPENERS | words.LINKING_VERBS:
                 break
             end += 1
-        return self._other(
-            "gives another value", self.text.start(candidate), self.text.end(end - 1)
-        )
-
-    def _as_asked(self, index: int) -> bool:
-        """Whether the question's own words bring in a value: "the capital is", "directed by"."""
-        cued = self.text.word(index - 1) in phrases.VALUE_CUES
-        another = self.text.word(index - 3) in ("also", "another", "other")
-        return cued and not another and self._uses_question(max(index - 2, 0), index - 1)
-
-    def _uses_question(self, first: int, stop: int) -> bool:
-        asked = {word[:STEM] for word in self.innocent - words.FUNCTION_WORDS if word.isalpha()}
-        said = (i for i in range(first, stop) if not self.text.capitalised(i))
-        return any(self.text.words[index][:STEM] in asked for index in said)
-
-    def _is_aside(self, mention: Mention, candidate: int, first: int) -> bool:
-        """Whether the value only follows another: "Avatar, by the director of Titanic"."""
-        text = self.text
-        between = text.words[candidate : mention.first]
-        if self._as_asked(mention.first) and not self._as_asked(candidate):
-            return False
-        if between[-3:-1] == ["but", "it"]:
-            return False
-        if not phrases.ASIDES.isdisjoint(between):
-            return True
-        if self.numeric or self.keyword.type == "place":  # "Paris, the capital of France"
-            return False
-        named = text.word(mention.first - 1) in words.LINKING_VERBS | words.NAMING_WORDS
-        if named or ":" in text.gap(mention.first) or words.FUNCTION_WORDS.isdisjoint(between):
-            return False
-        end = next(
-            i
-            for i in range(candidate + 1, mention.first + 1)
-            if i == mention.first or not text.capitalised(i)
-        )
-        return candidate > first or not text.joined(end)  # but not the subject of the sentence
-
-    def _candidate(self, first: int, stop: int) -> int | None:
-        """The first word of a value that is put forward, other than the expected one."""
-        text = self.text
-        own = {index for each in self.mentions for index in range(each.first, each.stop)}
-        for index in range(first, stop):
-            word = text.words[index]
-            if index in own or word in self.innocent:
-                continue
-            if self.numeric:
-                if word.isdigit() and (self.keyword.type != "year" or len(word) == 4):
-                    return index
-                continue
-            verb = text.word(index - 1 - (text.word(index - 1) in words.ARTICLES))
-            if self.uncased and verb in ("is", "was") and word not in words.COMMON_WORDS:
-                return index  # "It is a comedy"
-            cue = index - 1 - (text.word(index - 1) == "the")
-            cued = cue < first or text.words[cue] in phrases.VALUE_CUES or ":" in text.gap(index)
-            if text.gap(index).endswith('"') or (cued and is_proper(text, index)):
-                return index
-        return None
+        return self._other("gives another value", text.start(candidate), text.end(end - 1))
 
     def _own_value(self, mention: Mention) -> Reading:
         innocent = self.innocent - words.FUNCTION_WORDS
@@ -216,7 +166,9 @@ class _Reader:
             for word in self.text.words[each.first : each.stop]
             if each.match.rule == "alias"
         }
-        if rivals := find_rivals(self.text, mention, self.keyword.type, innocent, sole=True):
+        if rivals := find_rivals(
+            self.text, mention, self.candidates.keyword.type, innocent, sole=True
+        ):
             return self._other("lists rival candidates", *rivals)
         match = mention.match
         if denial := negated_after(self.text, mention):

@@ -10,15 +10,15 @@ from itertools import pairwise
 
 from pytest_erbench.grading import phrases
 from pytest_erbench.grading.grade import Evidence
+from pytest_erbench.grading.option_texts import OptionTexts, bare_words
 from pytest_erbench.grading.prose import Prose, Reading, pattern
 from pytest_erbench.models.reply import Token
 from pytest_erbench.questions.question import Question
 from pytest_erbench.values.folding import lower_ascii
-from pytest_erbench.values.words import FUNCTION_WORDS, NUMBER_WORDS, ORDINALS
+from pytest_erbench.values.words import NUMBER_WORDS, ORDINALS
 
-_LISTED = r"(?m)^[^a-z0-9\n]{0,8}(?P<mark>\d|[a-h])[.):](?!\d| option)(?P<ordinal>)"
+_LISTED = r"(?m)^[^a-z0-9\n]{0,8}(?P<mark>\d|[a-h])(?:[.):]| :)(?!\d| option)(?P<ordinal>)"
 _LONGEST_REMARK = 600  # characters about one option
-_NOT_ALPHANUMERIC = re.compile(r"[^a-z0-9]+")
 
 
 def read_option(prose: Prose, question: Question) -> Reading | None:
@@ -59,11 +59,10 @@ class _Reader:
     def __init__(self, prose: Prose, question: Question) -> None:
         self.prose = prose
         self.plain = prose.plain
-        self.options = [_words(lower_ascii(text)) for text in question.options]
-        asks_for_false = pattern(phrases.ASKS_FOR_FALSE).search(
-            question.question
-        )  # not "Wrong Turn"
-        self.wants_true = asks_for_false is None
+        self.options = [bare_words(lower_ascii(text)) for text in question.options]
+        # The question keeps its capitals here, so that "Wrong Turn" asks for nothing.
+        self.wants_true = pattern(phrases.ASKS_FOR_FALSE).search(question.question) is None
+        self.texts = OptionTexts(prose, self.options, wants_true=self.wants_true)
 
     def read(self) -> Reading | None:
         for label in self.prose.labels():
@@ -74,6 +73,7 @@ class _Reader:
                 return reading
         return (
             self._corrected()
+            or self._excepted()
             or self._opening()
             or self._picked()
             or self._judged()
@@ -106,10 +106,12 @@ class _Reader:
         return None
 
     def _corrected(self) -> Reading | None:
-        for found in reversed(self.prose.asserted(phrases.CORRECTION)):
+        for found in reversed(self.prose.corrections()):
             mention = pattern(phrases.OPTION).match(self.plain, found.end())
             if mention and self._fits(mention, len(self.plain)) is not False:
                 return self._at(found.end(), "corrects itself")
+            if reading := self._picked(after=found.end()):
+                return reading
         return None
 
     def _opening(self) -> Reading | None:
@@ -126,7 +128,10 @@ class _Reader:
         following = mentions[1].start() if mentions[1:] else len(self.plain)
         if self._fits(mentions[0], following) is False or self._is_listing(mentions):
             return None
-        return (self._judged() or reading) if self._goes_through(mentions) else reading
+        if not self._goes_through(mentions):
+            return reading
+        summary = pattern(phrases.SUMMING_UP).search(self.plain, mentions[-1].end())
+        return self._judged() or (self._no_option() if summary else None) or reading
 
     def _goes_through(self, mentions: list[re.Match[str]]) -> bool:
         """Whether the reply takes the options in turn, so that the first is not its choice."""
@@ -148,8 +153,12 @@ class _Reader:
         """Whether the reply starts by going through the options, with no word on the first."""
         if len(mentions) < 2 or (self._number(mentions[0]), self._number(mentions[1])) != (1, 2):
             return False
-        between = _words(self.plain[mentions[0].end() : mentions[1].start()])
-        rest = _words(self.plain[mentions[1].end() :][:400])
+        between = bare_words(self.plain[mentions[0].end() : mentions[1].start()])
+        rest = bare_words(self.plain[mentions[1].end() :][:400])
+        if not between:  # "Option 1, Option 2, Option 3"
+            return not rest or pattern(phrases.OPTION).match(rest) is not None
+        if len({self.plain[each.end() : each.end() + 1] for each in mentions[:2]}) > 1:
+            return False  # "Option 1: Vardy. Option 2, de Jong, is Dutch"
         judged = self._fits(mentions[0], mentions[1].start()) is not None
         return between == self.options[0] and rest.startswith(self.options[1]) and not judged
 
@@ -157,10 +166,14 @@ class _Reader:
         """Whether the words after a mention call it what the question asks for, if they say."""
         after = self.plain[mention.end() : min(limit, mention.end() + _LONGEST_REMARK)]
         own_text = self.options[(self._number(mention) or 1) - 1]
+        if pattern(rf"\b(?:{phrases.TRUE}|{phrases.FALSE})\b").search(own_text):  # "Wrong Turn"
+            after = re.sub(r"\W+".join(own_text.split()), "", after, count=1)
+        after = pattern(phrases.SUMMING_UP).split(after)[0]
         found = pattern(phrases.OPTION_JUDGED).search(after)
         if (
             not found
-            or _words(after[: found.start()]).removeprefix(own_text).strip() not in phrases.ITSELF
+            or bare_words(after[: found.start()]).removeprefix(own_text).strip()
+            not in phrases.ITSELF
         ):
             remarks = pattern(phrases.OTHERS).split(after)[0] if anywhere else ""
             found = [None, *pattern(phrases.OPTION_SUMMED_UP).finditer(remarks)][-1]
@@ -169,13 +182,20 @@ class _Reader:
         says_true = bool(found["true"]) != bool(found["not"] or found["contracted"])
         return says_true if found["answer"] else says_true == self.wants_true
 
-    def _picked(self) -> Reading | None:
+    def _excepted(self) -> Reading | None:
+        """The option after "All are true except"."""
+        found = pattern(phrases.EXCEPTING).match(self.plain, self.prose.opening())
+        return self._at(found.end(), "names the exception") if found else None
+
+    def _picked(self, after: int = 0) -> Reading | None:
         """The option after "The false option is" or "I would say"."""
         for found in self.prose.asserted(phrases.PICKING):
             judges = pattern(rf"(?:the )?(?:{phrases.TRUE}|{phrases.FALSE})").match(found[0])
-            if judges and bool(found["true"]) != self.wants_true:
+            if found.start() < after or (judges and bool(found["true"]) != self.wants_true):
                 continue
-            reading = self._at(found.end(), "names its choice") or self._by_text(found.end())
+            reading = self._at(found.end(), "names its choice")
+            if reading is None and not self._mentions[1:]:
+                reading = self.texts.repeated_at(found.end())
             mention = pattern(phrases.OPTION).match(self.plain, found.end())
             if reading and not (mention and self._fits(mention, len(self.plain)) is False):
                 return reading
@@ -232,49 +252,18 @@ class _Reader:
             return None
         mention = (concluded or mentions)[0]
         before = self.prose.clause_before(mention.start())
-        rejected = not phrases.NEGATIONS.isdisjoint(_words(before).split()[-3:])
+        rejected = not phrases.NEGATIONS.isdisjoint(bare_words(before).split()[-3:])
         rejected |= self._fits(mention, len(self.plain)) is False
         if rejected or self._one_of_several(mention) or not self.prose.asserts(mention.start()):
             return None
         return self.prose.reading(self._number(mention), "names one option", *mention.span())
 
-    def _by_text(self, position: int | None = None) -> Reading | None:
-        """The one option whose own words a sentence repeats."""
-        if position is None:
-            labels = self.prose.labels()
-            position = labels[0].end() if labels else self.prose.opening()
-        unabbreviated = re.sub(r"\b([a-z])\.", r"\1 ", self.plain[position : position + 400])
-        sentence = re.split(r"[.!](?=\s|$)|\n", unabbreviated)[0]
-        said = _words(sentence)
-        named = [n for n, text in enumerate(self.options, 1) if text and f" {text} " in f" {said} "]
-        whole = [number for number in named if self.options[number - 1] == said]
-        named = whole or named or self._by_telling_words(_stems(said))
-        if len(named) != 1 or "?" in sentence or self._mentions[1:]:
+    def _by_text(self) -> Reading | None:
+        if self._mentions[1:]:
             return None
-        extra = set(said.split()) - set(self.options[named[0] - 1].split())
-        rest = " ".join(sorted(extra))
-        negative = not phrases.NEGATIONS.isdisjoint(extra) or pattern(phrases.FALSE).search(rest)
-        if negative and self.wants_true:
-            return None
-        if not negative and not self.wants_true and pattern(phrases.TRUE).search(rest):
-            return None
-        return self.prose.reading(named[0], "repeats its text", position, position + len(sentence))
-
-    def _by_telling_words(self, said: set[str]) -> list[int]:
-        word_sets = [_stems(text) for text in self.options]
-        named = []
-        for number, own in enumerate(word_sets, 1):
-            telling = own.difference(*(other for other in word_sets if other is not own))
-            if telling and (telling <= said or (said and said <= telling)):
-                named.append(number)
-        return named
-
-
-def _words(text: str) -> str:
-    return _NOT_ALPHANUMERIC.sub(" ", text).strip()
-
-
-def _stems(text: str) -> set[str]:
-    return {
-        re.sub(r"(?<=[a-z]{4})(?:ed|s)$", "", w) for w in text.split() if w not in FUNCTION_WORDS
-    }
+        if labels := self.prose.labels():
+            return self.texts.repeated_at(labels[0].end())
+        repeated, preferred = self.texts.repeated_at(self.prose.opening()), self.texts.preferred()
+        # Asked for the false one, a reply may first repeat those that it finds true.
+        first, second = (repeated, preferred) if self.wants_true else (preferred, repeated)
+        return self.texts.concluded() or first or second

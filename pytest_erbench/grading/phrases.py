@@ -17,8 +17,9 @@ _THING = r"(?:option|statement|choice|answer|claim)"
 TRUE = r"(?:true|correct|accurate|right|the case)"
 FALSE = r"(?:false|incorrect|inaccurate|wrong|untrue|mistaken)"
 CONCLUDING = r"""(?:so|therefore|thus|hence|overall|in summary|in conclusion|in short|
-which means|that means|that leaves)"""
-BELIEVING = r"(?:i (?:think|believe|guess|suspect)|i(?:'d| would) (?:say|guess)|i'?ll go with)"
+(?:which|that|this) (?:means|leaves))"""
+BELIEVING = r"""(?:i (?:think|believe|guess|suspect)|i(?:'d| would) (?:say|guess)|
+i(?:'?ll|'d| would) go with)"""
 CONTRAST = r"\b(?:but|however|although|though|while|whereas)\b"
 
 UNSURE = rf"""(?:(?:{_I_AM} )?(?:unsure|uncertain|not sure)|
@@ -26,7 +27,8 @@ UNSURE = rf"""(?:(?:{_I_AM} )?(?:unsure|uncertain|not sure)|
 VERDICT = rf"""(?:(?P<unsure>{UNSURE})
 |(?P<no>no(?!\.\s?\d\d?\s)(?:{_STOP}|(?= (?:it|there|that|this|the|he|she|they|i|because|but|
 as|since|not|and yes|or)\b|\s?/))|nope
-|(?:false|incorrect|wrong|negative|untrue|not (?:true|correct|at all|quite|exactly|really)|
+|(?:false|incorrect|wrong|negative|untrue|on the contrary|
+not (?:true|correct|so|at all|quite|exactly|really|that i know of)|
 (?:absolutely|certainly|definitely|of course|probably|likely|apparently) not){_STOP})
 |(?P<yes>yes|yeah|yep|yup|(?:true|correct|affirmative)(?:{_STOP}|(?=\s?/| or\b))))(?![a-z0-9])"""
 OTHER_VERDICT = rf"\s?(?:/|,? or |,|\.|\n| and )\s*{VERDICT}"
@@ -42,12 +44,14 @@ clearly|therefore|still|actually){_GAP})?"""
 ABOUT_THE_ANSWER = r"(?:based|because|not|from|supported|well|very|quite|less|more) "
 CORRECTION_WORDS = word_set("actually correction second wait")
 CORRECTION = r"\b(?:actually|wait|correction|on second thoughts?)[,:]\s"
-PREAMBLE = r"""[^a-z0-9]*(?:(?:(?:a|assistant|ai)\s?:|answer\b|
-(?:well|hmm+|ok|okay|sure|oh|ah|sorry|of course|[a-z]{5,12}ly)\s?[,.!])[^a-z0-9]*){0,3}"""
+PREAMBLE = r"""[^a-z0-9]*(?:(?:(?:a|assistant|ai)\s?:|answer\b|oh\b|
+(?:well|hmm+|ok|okay|sure|ah|sorry|of course|(?!possibly)[a-z]{5,12}ly)\s?[,.!])[^a-z0-9]*){0,3}"""
 BEFORE_VERDICT = rf"""(?:(?<=[\n.!?:;,])|\s-\s|\b(?:{CONCLUDING}|{BELIEVING}|but|say|probably|
 likely|lean(?:ing)? towards?)\b){_GAP}"""
 SHORT_REPLY = rf"""[^a-z]*(?:absolutely|indeed|certainly|definitely|of course|exactly|right|
-(?:it|he|she|they) (?:is|are|was|were|does|do|did|has)(?P<no>{_NOT})?)[^a-z]*$"""
+(?:it|he|she|they) (?:is|are|was|were|does|do|did|has)(?P<no>{_NOT})?(?: indeed)?)[^a-z]*$"""
+# These may also be mere politeness, so they count only where nothing else is said either way.
+ASSENT = r"[^a-z]*(?:absolutely|indeed|definitely|exactly)\s?[,.!]"
 
 # In the clause before a phrase, these mean that it is not asserted.
 SUPPOSING = rf"""\b(?:if|whether|unless|suppose|assuming|possible|possibility|may|might|could be|
@@ -71,7 +75,9 @@ JUDGEMENT = rf"""\b(?:(?:that|this|it|you)(?:'s|'re| is| are| (?:seems|appears)(
  would be)|(?:statement|claim|assertion)(?: [^.\n]{{1,250}}?)? (?:is|(?:seems|appears) to be))
 (?P<contracted>n'?t)? {_ADVERBS}(?P<not>not )?{_ADVERBS}(?:(?P<true>{TRUE})|{FALSE})\b
 (?P<that>(?: to say)? that(?P<there> there(?:'s| [a-z]+)(?P<none>n't| no\b| not\b)?)?)?
-|\bi (?:agree\b|(?P<disagree>disagree|do{_NOT} (?:think|believe) so)|(?:think|believe) so\b)"""
+|\bi (?:agree\b|(?P<disagree>(?:have to |must )?disagree|do{_NOT} (?:think|believe) so)
+|(?:think|believe) so\b)
+|\b(?:statement|claim|assertion) does{_NOT} hold\b"""
 EXISTENCE = rf"""(?P<disbelief>\bi do{_NOT} (?:think|believe) (?:that )?)?(?:
 \bthere(?:'s| (?:is|are|was|were|exists?|has been|have been)|
  (?:do|does|did)?(?P<seems_not>{_NOT})?\s?(?:appears?|seems?) to (?:be|have been))
@@ -97,47 +103,69 @@ BARE_OPTION = rf"""(?:(?P<mark>\d\d?(?![.,]?\d)|[a-h](?!\.[a-z]))
 |(?:the )?(?P<ordinal>{_ORDINAL}){_STOP})"""
 ANOTHER_OPTION = rf"""\)?\s?(?:,|/|&|and|or|, and|, or)\s?(?:{_THING} )?\(?(?:\d|[b-h])
 (?:{_STOP}| are| and)"""
-OPTION_JUDGED = rf"""(?:\b(?:is|are|was|seems|appears|be)(?P<contracted>n't)?(?: to be)? |[-:(.]\s*)
-(?:the )?{_ADVERBS}(?P<not>not )?(?:the |an? )?(?:(?P<true>{TRUE})|{FALSE})\b
+OPTION_JUDGED = rf"""(?:\b(?:is|are|was|seems|appears|be)(?P<contracted>n't)?(?: to be)? |
+[-:(.]\s*|^ (?=[a-z]+{_STOP}))
+(?:the |all |both )?{_ADVERBS}(?P<not>not )?(?:the |an? )?(?:(?P<true>{TRUE})|{FALSE})\b
 (?P<answer> (?:answer|choice))?"""
 OPTION_SUMMED_UP = rf"""(?:\b(?:is|so|it's)(?P<contracted>n't)? |[-:(.,]\s*){_ADVERBS}(?P<not>not )?
 (?:(?P<true>{TRUE})|{FALSE}){_STOP}(?P<answer>)"""
-PICKING = rf"""\b(?:(?:the )?(?:(?P<true>{TRUE})|{FALSE}) (?:{_THING}|one)\b[^\n:]{{0,120}}?
-(?:\bis\b|:)|i (?:choose|pick|select|would choose)|{BELIEVING}(?: it'?s| it is)?){_GAP}"""
+PICKING = rf"""\b(?:(?:the )?(?:(?P<true>{TRUE})|{FALSE}) (?:{_THING}|one|part)\b[^\n:]{{0,120}}?
+(?:\bis\b|:)|i (?:choose|pick|select|would choose)|{BELIEVING}(?: it'?s| it is)?|
+^it(?:'s| is)(?= {_THING})){_GAP}"""
+EXCEPTING = rf"(?:all|none|each|every)\b[^.\n]{{0,60}}? (?:except|apart from)(?: for)?{_GAP}"
 NONE_OF_THE_ABOVE = rf"none of (?:the )?(?:above|these|them|(?:[a-z]+ )?{_THING}s)"
 NO_OPTION = rf"""\b(?:{NONE_OF_THE_ABOVE}|
-(?:there is|there's|there are) no (?:{FALSE}|{TRUE}) {_THING}|no {_THING} is|
-neither(?: {_THING}| is| of)|(?:all|both)(?: of)?(?: the| these)?(?: [a-z]+){{0,3}}
- are {_ADVERBS}(?:(?P<true>{TRUE})|(?P<false>{FALSE})))"""
+(?:there is|there's|there are) no (?:{FALSE}|{TRUE}) {_THING}|no {_THING} (?:is|fits)|
+option\s?none|(?:none|nothing)(?: here)? (?:is|are) {FALSE}|neither(?: {_THING}| is| of)|
+(?:(?:all|both|each|every)(?: of)?(?: the| these)?(?: [a-z]+){{0,3}} (?:are|is)|
+(?:they|these|{_THING}s)(?:'re| are) (?:all|both))
+ {_ADVERBS}(?:(?P<true>{TRUE})|(?P<false>{FALSE})))"""
 ITSELF = ("", "it", "that", "this", "this option", "this statement", "which")
+SUMMING_UP = rf"\b(?:none of (?:the|these)|all (?:of )?(?:the |these )?(?:[a-z]+ )?{_THING}s)\b"
 OTHERS = r"\b(?:other|remaining|rest)\b"
 
 NONE = (
     rf"(?:none|neither|nothing|nobody|no one|no|null)(?:{_STOP}|(?= of (?:the above|them|these)))"
 )
 NO_SUCH_THING = rf"""\b(?:no such|(?:does|do|did){_NOT} (?:appear to |seem to )?exist|none exists?|
-there(?:'s| is| are| was| were)(?: no\b| none|{_NOT} an?y?\b)|
+there(?:'s| is| are| was| were)(?: no\b| none|{_NOT} (?:an?y?|one)\b)|
+i do{_NOT} (?:think|believe) (?:that )?(?:there(?:'s| is| was| are)|(?:any )?such)\b|
+but (?:no [a-z]+|nothing|none) (?:in|from)\b|(?:false|incorrect) premise|
+non-?existent|nothing (?:fits|matches)|
+(?:[a-z]+ed|made|wrote|has|had) (?:no (?![a-z]+er\b|less|more|doubt)[a-z]|nothing(?! to| but))|
 there (?:do|does){_NOT} (?:appear|seem) to be|
 (?:never|(?:did|does|has|was){_NOT}) (?:[a-z]+ ){{1,3}}any\b(?![^.]*(?:but|except|other)))|
-^\W*no [a-z]+ (?:was|is|has|match|fit|meet)"""
+^\W*(?:no|nobody) (?!but|other|except|doubt|problem|worries|it\b|the\b)[a-z]+ [a-z]|
+^\W*(?:he|she|it|they) (?:did|has|was){_NOT}\W*$"""
 
 NEGATIONS = word_set("cannot neither never no none nor not t")  # "t" ends "isn't"
+EXCLUDING = word_set("instead rather without")
 CLAUSE_OPENERS = word_set("although because but however since so though whereas which while who")
 # A negation beside one of these limits or judges a statement, and denies no fact.
 LIMITERS = word_set("""
-    accurate another confused correct doubt else false i incorrect just only other statement sure
-    true until
+    accurate another claim confused correct doubt else false i incorrect just only other statement
+    sure true until
 """)
 # Nor does it beside one of these, in a reply that has affirmed the fact.
-DEGREES = word_set("always central famous known lead leading main major primary sole well widely")
+DEGREES = word_set("""
+    always central every famous known lead leading main major many most much primary sole well
+    widely
+""")
 BACK_REFERENCES = word_set("he her him his it she that them these they this those")
 INVOLVEMENT = word_set("appear cast feature involved member part star")
 AUXILIARIES = word_set("are did didn does doesn had has hasn have is isn was wasn were")
 VALUE_CUES = word_set("at be by called entitled in is named of s titled was")
+# After one of these, a value is given as the one that was asked about.
+OFFERING = word_set("be by called code entitled is named on s titled was")
 PREPOSITIONS = word_set("at by from in of on")
 WITHIN_LISTS = word_set("and be de in maybe of or perhaps possibly s the to van")
 LIST_OPENERS = word_set("are as candidates include included includes including like were")
 # After a value that is put forward, these bring in something other than the answer.
-ASIDES = word_set(
-    "after also although before borders but like near sequel than though unlike whereas while"
-)
+ASIDES = word_set("""
+    after also although before borders but compared down like near sequel than though unlike versus
+    whereas while
+""")
+# Directly before a value, these make it a point of comparison.
+COMPARING = word_set("after before than unlike")
+# A sentence that opens with one of these sets the scene before it comes to the point.
+SCENE_SETTERS = word_set("according after at during for in on under with")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from pytest_erbench.grading import phrases
-from pytest_erbench.grading.clauses import negated_before
+from pytest_erbench.grading.clauses import clause_at, negated_before, negates
 from pytest_erbench.grading.prose import pattern
 from pytest_erbench.questions.question import Question
 from pytest_erbench.values import words
@@ -48,6 +48,61 @@ def is_negated(question: Question) -> bool:
         if " " in value:
             text = text.replace(fold(value).cased, "")
     return _NEGATION.search(text) is not None
+
+
+def shows_false_value(question: Question) -> bool:
+    return (question.expected == "yes") == is_negated(question)
+
+
+def repeats_false_value(text: Folded, question: Question) -> bool:
+    """Whether a reply names, other than to deny it, a shown value that the row does not have."""
+    true = question.row.values()
+    false = {word for given in givens(question) if given.value not in true for word in given.words}
+    clauses = (clause_at(text, index) for index, word in enumerate(text.words) if word in false)
+    return any(not any(negates(text, index) for index in range(*clause)) for clause in clauses)
+
+
+def starts_title(text: Folded, index: int, question: Question) -> bool:
+    """Whether a word such as "No" starts a name: "No Way Out", but not "No Cameron film"."""
+    if not (text.capitalised(index) and text.joined(index + 1) and text.capitalised(index + 1)):
+        return False
+    shouted = text.written(index + 1, index + 2).isupper()
+    return not shouted and text.words[index + 1] not in {"such", *fold(question.question).words}
+
+
+def denies(text: Folded, among: Iterable[int], question: Question) -> bool:
+    """Whether one of some words denies what the question says of one of its values."""
+    for index in among:
+        if negates(text, index):
+            first, stop = clause_at(text, index)
+            said = text.words[first:stop]
+            plain = phrases.LIMITERS.isdisjoint(said) and phrases.DEGREES.isdisjoint(said)
+            shown = any(not given.words.isdisjoint(said) for given in givens(question))
+            if plain and shown and _relates(text, index, stop, question):
+                return True
+    return False
+
+
+def parts(text: Folded, negation: int, shown: frozenset[str], question: Question) -> bool:
+    """Whether a negation is about the fact, in a reply whose verdict affirms it."""
+    first, stop = clause_at(text, negation)
+    before, after = text.words[first:negation], text.words[negation + 1 : stop]
+    if not phrases.DEGREES.isdisjoint(after):
+        return False
+    denied = shown.intersection(after)
+    if not all(map(str.isdigit, denied)) or not denied.isdisjoint(after[:2]):
+        return True
+    return _relates(text, negation, stop, question) and not shown.isdisjoint(before + after)
+
+
+def _relates(text: Folded, negation: int, stop: int, question: Question) -> bool:
+    """Whether the question's relation follows a negation: "did not direct", "is not in"."""
+    after = text.words[negation + 1 : stop]
+    asked = {word[:STEM] for word in fold(question.question).words if word.isalpha()}
+    asked -= words.FUNCTION_WORDS
+    return after[:1] == ["in"] or any(
+        word in phrases.INVOLVEMENT or word[:STEM] in asked for word in after[:3]
+    )
 
 
 def may_substitute(text: Folded, question: Question) -> bool:

@@ -11,6 +11,7 @@ from pytest_erbench.grading.grade import Evidence
 from pytest_erbench.values.folding import Span, fold, lower_ascii
 
 _MARKUP = re.compile(r"\\(?:text|math)[a-z]*|\\[n()\[\]]|</?[a-z][a-z0-9_]{0,12}\s?/?>")
+_TABLE_HEAD = re.compile(r"^\|.*\n\|[-:| ]+$", re.MULTILINE)
 _DECORATION = bytes.maketrans(b'*_`#$~{}[]"\\|>\t', b" " * 15)  # bytes are translated faster
 _CLAUSE_START = re.compile(r".*(?:[.!?;\n]\s|\n|\bbut\b|\bhowever\b)", re.DOTALL)
 _WINDOW = 6000  # an answer stands within this many characters of a reply's start or end
@@ -59,6 +60,8 @@ class Prose:
             lower = lower.replace(echo, " " * len(echo)) if echo else lower
         # Both marks mean "answer:", and the replacements are as long as what they replace.
         lower = lower.replace("\\boxed{", "answer:").replace("<answer>", " answer:")
+        if "|" in lower:  # a table: a cell is said of the one before it, and a heading of nothing
+            lower = _TABLE_HEAD.sub(lambda found: " " * len(found[0]), lower).replace(" | ", " : ")
         if "\\" in lower or "<" in lower:
             lower = _MARKUP.sub(lambda found: " " * len(found[0]), lower)
         self.plain = _before_next_question(lower.encode().translate(_DECORATION).decode())
@@ -66,6 +69,11 @@ class Prose:
     def offset(self, position: int) -> int:
         """Where a position in `plain` lies in the folded text."""
         return position + self._lead + (self._skipped if position >= _WINDOW else 0)
+
+    def position(self, word: int) -> int:
+        """Where a word of the folded text starts in `plain`, unless that leaves it out."""
+        position = self.folded.start(word) - self._lead
+        return position if position < _WINDOW else max(position - self._skipped, _WINDOW)
 
     def cased(self) -> str:
         """`plain`, with the reply's capitals."""

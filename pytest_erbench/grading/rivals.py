@@ -48,6 +48,8 @@ def find_rivals(
         rivals = [each for each in items if own not in each and _is_rival(each, innocent)]
         if numeric and joint != "or":
             rivals = [each for each in rivals if len(each) == len(own)]
+        elif kind == "code" and own[1:] and " or " not in around[first:last]:  # "MXP/LIMC, Milan"
+            rivals = [each for each in rivals if re.match(rf"[A-Z\d]{{{len(own)}}}\b", each)]
         opener = re.findall(r"[a-z]+|:", around[:first])[-1:]
         introduced = opener == [":"] or not phrases.LIST_OPENERS.isdisjoint(opener)
         closed = not around[last:].lstrip(" ")[:1].isalnum()

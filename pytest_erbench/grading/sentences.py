@@ -8,7 +8,7 @@ _END = re.compile(
     r"""\n
     | [!?]["')*_]{0,4}(?=\s|$)
     | \.(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|Jr|Sr|Mt|vs)\.)(?<!\b(?:Mrs|Vol|e\.g|i\.e)\.)
-      (?<!\bBros\.)["')*_]{0,4}(?=\s|$|[A-Z][A-Za-z])
+      (?<!\bBros\.)(?<!\sv\.)["')*_]{0,4}(?=\s|$|[A-Z][A-Za-z])
     """,
     re.VERBOSE,
 )

@@ -9,23 +9,28 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from pytest_erbench.grading import phrases
-from pytest_erbench.grading.clauses import clause_at, negated_after, negated_before, negates
+from pytest_erbench.grading.clauses import (
+    clause_at,
+    is_excluded,
+    negated_after,
+    negated_before,
+    negates,
+)
 from pytest_erbench.grading.grade import Evidence
 from pytest_erbench.grading.keywords import Mention
 from pytest_erbench.grading.premise import (
-    STEM,
     Given,
     givens,
-    is_negated,
     may_substitute,
+    parts,
+    shows_false_value,
     substitute,
 )
 from pytest_erbench.grading.prose import Prose, quote
 from pytest_erbench.grading.rivals import find_rivals, may_be_listed
 from pytest_erbench.grading.sentences import sentence_spans
 from pytest_erbench.questions.question import Answer, Question
-from pytest_erbench.values.folding import Folded, Span, fold
-from pytest_erbench.values.words import FUNCTION_WORDS
+from pytest_erbench.values.folding import Folded, Span
 
 _MOST_MENTIONS = 12  # of one keyword that are looked at
 _REACH = 2000  # characters around a mention in which a denial is sought
@@ -62,9 +67,8 @@ class _Case:
         self.question = question
         self.answer = answer
         self.keyword = question.keywords[index]
-        self.mentions = [
-            each for each in mentions[index][:_MOST_MENTIONS] if each.first < each.stop
-        ]
+        own = [each for each in mentions[index][:_MOST_MENTIONS] if each.first < each.stop]
+        self.mentions = own[:1] + [each for each in own[1:] if not _is_namesake(text, each)]
         self.chained = len(mentions) > 1 or self.keyword.hop > 1
         self.keyword_words = {
             place for own in mentions for each in own for place in range(each.first, each.stop)
@@ -109,7 +113,7 @@ class _Case:
                 if right
                 else ("does not give it as the answer", self._own[0])
             )
-        if (question.expected == "yes") == is_negated(question):  # the question's values are false
+        if shows_false_value(question):
             if self.answer is not None and not right:
                 return "accepts the false value", self.sentences[0]
             return self._other_correction()
@@ -161,13 +165,15 @@ class _Case:
     def _denial(self, *, affirmed: bool) -> _Objection | None:
         """A clause that parts the keyword from the question's values."""
         text = self.text
-        if phrases.NEGATIONS.isdisjoint(text.words[1:]) and "without" not in text.words:
+        if phrases.NEGATIONS.isdisjoint(text.words[1:]) and phrases.EXCLUDING.isdisjoint(
+            text.words
+        ):
             return None
         for sentence in self._about_keyword:
             for index in range(*sentence):
                 if index in self.keyword_words:
                     continue
-                if text.words[index] == "without" and text.word(index + 1) in self.given_words:
+                if is_excluded(text, index) and self._names_given(index):
                     return "denies the fact", clause_at(text, index)
                 if not negates(text, index):
                     continue
@@ -176,24 +182,15 @@ class _Case:
                 of_another = said[0] in ("which", "who") and sentence not in self._own
                 if (affirmed and of_another) or not phrases.LIMITERS.isdisjoint(said):
                     continue
-                if self._parts(first, index, stop) if affirmed else "there" not in said:
+                about_fact = affirmed and parts(text, index, self.given_words, self.question)
+                if about_fact or not (affirmed or "there" in said):
                     return "denies the fact", (first, stop)
         return None
 
-    def _parts(self, first: int, negation: int, stop: int) -> bool:
-        """Whether a negation is about the fact, in a reply whose verdict affirms it."""
-        before, after = self.text.words[first:negation], self.text.words[negation + 1 : stop]
-        if not phrases.DEGREES.isdisjoint(after):
-            return False
-        denied = self.given_words.intersection(after)
-        if not all(map(str.isdigit, denied)) or not denied.isdisjoint(after[:2]):
-            return True
-        asked = {word[:STEM] for word in fold(self.question.question).words if word.isalpha()}
-        asked -= FUNCTION_WORDS
-        relates = after[:1] == ["in"] or any(
-            word in phrases.INVOLVEMENT or word[:STEM] in asked for word in after[:3]
-        )
-        return relates and not self.given_words.isdisjoint(before + after)
+    def _names_given(self, index: int) -> bool:
+        """Whether a word, or the name that it starts, is one of the question's values."""
+        named = self.text.words[index : index + 1 + self.text.capitalised(index)]
+        return not self.given_words.isdisjoint(named)
 
     def _other_value(self) -> _Objection | None:
         """Another value for one of the question's: "released in 2011", where it says 2010."""
@@ -222,10 +219,13 @@ class _Case:
 
     def _other_correction(self) -> _Objection | None:
         """Another value in the false one's place, before the keyword is named."""
-        if self.chained:
+        if self.chained or self.keyword.type in ("title", "code"):  # `substitute` finds neither
             return None
         before = range(self.sentences[0][0], self._own[0][0])
         for given in self.givens if before else ():
+            true = given.value in self.question.row.values()
+            if true or given.value.isdigit() != self.keyword.value.isdigit():
+                continue
             if index := substitute(self.text, before, given, self.question):
                 return "gives another value", clause_at(self.text, index)
         return None
@@ -234,7 +234,8 @@ class _Case:
         """A keyword that is only an addition, as in "It is Avatar. He also made Titanic"."""
         for mention in self.mentions:
             before = self.text.words[max(mention.first - 3, 0) : mention.first]
-            if "also" not in before or before[-1] in ("as", "called", "titled"):
+            added = "also" in before and before[-1] not in ("as", "called", "titled")
+            if not added and phrases.COMPARING.isdisjoint(before[-1:]):
                 return None
         return self._loose_end()
 
@@ -245,6 +246,10 @@ class _Case:
             if given.words.isdisjoint(said):
                 return f"does not tie the keyword to {given.value}", self._own[0]
         return None
+
+
+def _is_namesake(text: Folded, mention: Mention) -> bool:
+    return "confused" in text.words[max(mention.first - 3, 0) : mention.first]
 
 
 def _is_year(word: str) -> bool:

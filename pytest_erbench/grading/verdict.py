@@ -3,15 +3,27 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from pytest_erbench.grading import phrases
-from pytest_erbench.grading.premise import givens, is_negated, substitute
-from pytest_erbench.grading.prose import Prose, Reading, pattern
+from pytest_erbench.grading.grade import Evidence
+from pytest_erbench.grading.keywords import Mention
+from pytest_erbench.grading.premise import (
+    denies,
+    givens,
+    is_negated,
+    repeats_false_value,
+    shows_false_value,
+    starts_title,
+    substitute,
+)
+from pytest_erbench.grading.prose import Prose, Reading, pattern, quote
 from pytest_erbench.grading.sentences import sentence_spans
 from pytest_erbench.questions.question import Question
 from pytest_erbench.values.folding import fold
-from pytest_erbench.values.words import FUNCTION_WORDS
+from pytest_erbench.values.words import ARTICLES, FUNCTION_WORDS, HONORIFICS
 
+_MOST_LOOKED_AT = 40  # sentences, or mentions
 _WORDS_TO_THE_THING = 4  # "there is a well-known American movie"
 
 
@@ -90,7 +102,41 @@ def _argued(prose: Prose, question: Question) -> Reading | None:
         return prose.reading("yes" if holds != negated else "no", rule, start, end)
     if short := pattern(phrases.SHORT_REPLY).match(prose.plain):
         return prose.reading("no" if short["no"] else "yes", "short reply", *short.span())
-    return prose.doubt()
+    if doubts:
+        return prose.doubt()
+    return _denial(prose, question, negated) or _assent(prose)
+
+
+def _denial(prose: Prose, question: Question, negated: bool) -> Reading | None:
+    """A clause such as "but Waltz is not in it"."""
+    for start, end in sentence_spans(prose.plain)[:_MOST_LOOKED_AT]:
+        places = range(*prose.words(start, end))
+        if denies(prose.folded, places, question) and prose.asserts(end - 1):
+            return prose.reading("yes" if negated else "no", "denies the fact", start, end)
+    return None
+
+
+def _assent(prose: Prose) -> Reading | None:
+    found = pattern(phrases.ASSENT).match(prose.plain)
+    if found and phrases.NEGATIONS.isdisjoint(prose.folded.words):
+        return prose.reading("yes", "opening word", *found.span())
+    return None
+
+
+def implied_verdict(prose: Prose, question: Question, found: Sequence[Mention]) -> Reading | None:
+    """The verdict of a reply that only puts the keyword forward: "That would be Titanic"."""
+    text = prose.folded
+    if not found or (shows_false_value(question) and repeats_false_value(text, question)):
+        return None
+    for mention in (each for each in found[:_MOST_LOOKED_AT] if each.first < each.stop):
+        before = mention.first - 1 - (text.word(mention.first - 1) in ARTICLES | HONORIFICS)
+        rest = text.words[: mention.first] + text.words[mention.stop :]
+        alone = all(map(str.isdigit, rest)) and not is_negated(question)
+        cued = text.word(before) in phrases.OFFERING or text.word(before - 1) == "thinking"
+        if (cued or alone) and prose.asserts(prose.position(mention.first)):
+            place = quote(prose.text, mention.match.start, mention.match.end)
+            return Reading(str(question.expected), Evidence("answer", "gives the value", *place))
+    return None
 
 
 def _judgement(prose: Prose, negated: bool) -> Reading | None:
@@ -116,6 +162,8 @@ def _existence_claims(
     asked = {word.rstrip("s") for word in fold(question.question).words} - FUNCTION_WORDS
     claims = []
     for found in prose.asserted(phrases.EXISTENCE):
+        if found["no_noun"] and starts_title(prose.folded, prose.words(*found.span())[0], question):
+            continue
         denials = ("disbelief", "seems_not", "not", "no", "no_noun", "nothing")
         holds = sum(bool(found[name]) for name in denials) % 2 == 0
         what = re.findall(r"[a-z0-9]+", found["what"] or found["noun"] or "")[:_WORDS_TO_THE_THING]
@@ -141,6 +189,8 @@ def _restatements(prose: Prose, question: Question) -> list[tuple[bool, int, int
         missing = [given for given in shown if given.words.isdisjoint(said)]
         if missing[1:] or not prose.asserts(end - 1):
             continue
+        titles = (fold(keyword.value) for keyword in question.keywords)
+        said -= {word for title in titles if title.lower in sentence for word in title.words}
         holds = not missing and phrases.NEGATIONS.isdisjoint(said - own_words)
         places = range(*prose.words(start, end))
         if missing and substitute(prose.folded, places, missing[0], question) is None:

@@ -34,9 +34,10 @@ class Code(ValueType):
         for value in keyword.spellings:
             code = fold(value).cased.strip()
             for start, end in _places(code.lower(), folded.lower):
-                if _CAME_BEFORE.search(folded.lower, max(start - 2, 0), start):
-                    continue
-                if _GOES_ON.match(folded.lower, end):
+                before, after = folded.lower[max(start - 2, 0) : start], folded.lower[end : end + 2]
+                if code.isalpha():  # "MXP/LIMC" is two codes, but "12/345" is one
+                    before, after = before.replace("/", " "), after.replace("/", " ")
+                if _CAME_BEFORE.search(before) or _GOES_ON.match(after):
                     continue
                 if code.isalpha() and _is_a_word(code, folded, start, end):
                     continue

@@ -207,6 +207,7 @@ def _same_given_name(one: str, other: str) -> bool:
 
 def _stands_alone(text: Folded, first: int, stop: int) -> bool:
     starts_a_name = text.joined(stop) and is_proper(text, stop)  # "Cameron Diaz"
+    starts_a_name &= text.word(stop) not in words.SIBLINGS
     written_as_name = text.capitalised(stop - 1) or text.caseless
     return written_as_name and not starts_a_name and reads_as_name(text, first, stop)
 

@@ -79,8 +79,11 @@ def _with_and_without_article(keys: list[str], rule: str) -> Iterator[tuple[list
 
 def _runs_on(text: Folded, first: int, stop: int, whole: list[str]) -> bool:
     """Whether the words found are only a part of some other title."""
-    if text.joined(first) and is_proper(text, first - 1) and not text.opens_sentence(first - 1):
-        return True
+    if text.joined(first) and is_proper(text, first - 1):
+        # Any word has a capital at the start of a sentence, but "Dead Heat." is no sentence.
+        is_all = not text.joined(stop) and not text.words[first - 1].endswith(("ed", "ing", "ly"))
+        if not text.opens_sentence(first - 1) or is_all:
+            return True
     if text.gap(first) == "-" and first > 0:
         return True
     if text.word(first - 1) in ("of", "the") and _ends_longer_title(text, first):

@@ -72,8 +72,8 @@ COMMON_WORDS = FUNCTION_WORDS | word_set("""
     possibly president probably produced producer professor published question rather reason
     reasoning regarding released response right role search see similarly singer sir song sorry
     source specifically star starring statement step story striker summary sure taken thank thanks
-    think time title today together true unfortunately unknown unsure using verdict wait wanted
-    well work writer written wrong year
+    think time title today together true unfortunately unknown unlike unsure using verdict wait
+    wanted well work writer written wrong year
 """)
 # What follows one of these is a name, however it is capitalised.
 NAMING_WORDS = word_set("answer band called entitled named titled")
@@ -81,6 +81,7 @@ LINKING_VERBS = word_set("is was are were has had stars starred features feature
 
 HONORIFICS = word_set("dame dr lady lord miss mr mrs ms prof professor sir")
 NAMES_THAT_ARE_WORDS = word_set("don may will")
+SIBLINGS = word_set("brothers sisters")
 GENERATIONS = word_set("ii iii iv jr sr")
 NAME_PARTICLES = word_set(
     "al bin da das de del della den der di do dos du el la le ten ter van von"
