@@ -138,7 +138,7 @@ class Sampler:
         if subject not in self._shared:
             self._shared[subject] = self._share(subject)
         shared = self._shared[subject]
-        ending = f"{shared.name}.{safe(variant)}" if variant else shared.name
+        ending = f"{shared.name}.{safe(variant.lower())}" if variant else shared.name
         text = "\n".join((question.question, *question.options))
         return Question(
             id=f"{safe(suite.name)}/{safe(fact.name)}/{safe(kind)}/{ending}",

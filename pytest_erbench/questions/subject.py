@@ -69,7 +69,8 @@ class Subject:
 
     def pick(self, choices: int, *purpose: object) -> int:
         """A number below `choices`, fixed by the seed, the entity and `purpose` alone."""
-        return digest(self.ring.seed, self.fact.name, self.entity.key, *purpose) % choices
+        parts = (str(part).lower() for part in purpose)  # the case of a column's name means nothing
+        return digest(self.ring.seed, self.fact.name, self.entity.key, *parts) % choices
 
     def neighbour(self, distance: int = 1) -> Subject:
         return self.ring.at(self._position + distance)

@@ -85,6 +85,14 @@ def test_ids_and_samples_are_the_same_on_every_machine(tmp_path):
     assert question.entity == "movies/alien-26a79704c854"
 
 
+def test_the_case_of_column_names_changes_no_question(tmp_path):
+    lower, upper = (
+        [(q.id, q.expected) for q in ask(write_suite(tmp_path, FACT, things=[header, *rows(30)]))]
+        for header in (HEADER, tuple(map(str.upper, HEADER)))
+    )
+    assert lower == upper
+
+
 def test_ids_differ_where_their_readable_part_does_not(tmp_path):
     keys = ["C", "C++", "!!!", "???", "東京", *(f"{'long ' * 20}{n}" for n in range(50))]
     path = write_suite(tmp_path, fact("t: k -> v"), t=[("k", "v"), *((key, 1) for key in keys)])
