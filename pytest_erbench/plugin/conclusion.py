@@ -57,7 +57,9 @@ def gather_run(
     selected = plan.selected - len(ledger.skipped)
     stopped = engine.stopped
     if not stopped and len(ledger.results) < selected:
-        stopped = (str(interruption) or "interrupted") if interruption else "a test had an error"
+        stopped = "a test had an error, or a fixture skipped it"
+        if interruption:
+            stopped = str(interruption) or "interrupted"
     return Run(
         # Sorted, so that neither xdist nor a shuffling plugin changes a report.
         results=sorted(ledger.results.values(), key=lambda r: (r.question.id, r.model, r.repeat)),

@@ -112,8 +112,10 @@ class Items:
 
         result = item.stash.get(RESULT, None)
         expected_to_fail = hasattr(report, "wasxfail")
+        # A mark deselects. A fixture that gives up halfway must not leave a gate the easy half.
+        owed = self._engine.settings.gate and not asked.question.test and not _may_not_run(item)
         entry: dict[str, Any] = {
-            "skipped": result is None and report.skipped,
+            "skipped": result is None and report.skipped and not owed,
             "test": asked.question.test,
             "min_pass": None if expected_to_fail else asked.min_pass,
         }
@@ -121,7 +123,7 @@ class Items:
             del item.stash[RESULT]
             if result.grade.outcome == "error" or not asked.question.test:
                 self._report_outcome(item, report, result, entry)
-            elif call.when == "call" and (expected_to_fail or not report.skipped):
+            elif call.when == "call" and not expected_to_fail and not report.skipped:
                 result = replace(result, passed=not forgiven and call.excinfo is None)
                 self._report_assertions(report, result)
                 entry["status"] = "missed" if forgiven else None

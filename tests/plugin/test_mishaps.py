@@ -89,3 +89,28 @@ def test_redact_covers_the_tracebacks_and_output_of_custom_tests(erbench, pytest
         assert not {word for word in ("Zanzibar", "Lantern", "Director") if word in text}
         assert f"KeyError at {path}:16" in text
         assert "shown as ever" in text
+
+
+def test_a_fixture_that_skips_halfway_leaves_the_gate_inconclusive(erbench, pytester, report):
+    pytester.makeconftest("""
+        import pytest
+
+        @pytest.fixture(autouse=True)
+        def healthy(request):
+            if "negated" in request.node.name:
+                pytest.skip("the server is down")
+    """)
+    assert erbench().ret == 0
+    assert (erbench(*GATE).ret, report()["gate"]["status"]) == (1, "inconclusive")
+
+
+def test_a_case_marked_xfail_does_not_count_against_min_pass(erbench, pytester):
+    path = pytester.makepyfile("""
+        import pytest
+
+        @pytest.mark.erbench(fact="title", min_pass=1)
+        @pytest.mark.parametrize("works", [True, pytest.param(False, marks=pytest.mark.xfail)])
+        def test_names(erbench_reply, works):
+            assert works
+    """)
+    erbench(path).assert_outcomes(passed=6, xfailed=5)
