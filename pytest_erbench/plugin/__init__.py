@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import sys
 from collections.abc import Generator
 from types import ModuleType
@@ -53,6 +52,10 @@ def pytest_configure(config: pytest.Config) -> None:
     )
     config.pluginmanager.register(fixtures, "erbench-fixtures")
     config.pluginmanager.register(_Starter(), "erbench-starter")
+    if config.getoption("erbench_db") and not config.getoption("file_or_dir"):
+        from pytest_erbench.plugin.garbage import FewerCollections
+
+        config.pluginmanager.register(FewerCollections(config))
 
 
 def _forget_unloaded_modules() -> None:
@@ -64,14 +67,6 @@ def _forget_unloaded_modules() -> None:
                 delattr(package, name)
 
 
-def _collect_garbage_less(config: pytest.Config) -> None:
-    """Modules, questions and results last the whole run: searching them for cycles is waste."""
-    if config.getoption("erbench_db") and config.args_source != pytest.Config.ArgsSource.ARGS:
-        thresholds = gc.get_threshold()
-        gc.set_threshold(100_000, *thresholds[1:])
-        config.add_cleanup(lambda: gc.set_threshold(*thresholds))
-
-
 class _Starter:
     """Starts our session at the first sign of a flag, an ini key, a marker or a fixture."""
 
@@ -81,7 +76,6 @@ class _Starter:
     def start(self) -> ErbenchSession:
         if self.started is None:
             _forget_unloaded_modules()
-            _collect_garbage_less(self.pytest_session.config)
             from pytest_erbench.plugin.session import ErbenchSession
 
             self.started = ErbenchSession(self.pytest_session)

@@ -153,10 +153,10 @@ class ErbenchSession:
         if self._scope.dry:
             self._announce_estimate(plan)
             return
-        if not isinstance(self._engine.replies, distributed.RemoteReplies):
-            self._announce_cached(self._start_pool(plan))
         self._engine.examiner.prepare()
-        self.items.schedule(session.items, distributed=self._is_worker)
+        remote = isinstance(self._engine.replies, distributed.RemoteReplies)
+        if remote or not self._recall_all(self._start_pool(plan)):
+            self.items.schedule(session.items, distributed=self._is_worker)
 
     def _start_pool(self, plan: Plan) -> PooledReplies:
         engine = self._engine
@@ -185,13 +185,17 @@ class ErbenchSession:
         for line in lines:
             self._display.say(f"erbench: {line}")
 
-    def _announce_cached(self, replies: PooledReplies) -> None:
-        # Counting builds every prompt now, which a user's hook could make slow.
-        if self._engine.examiner.is_hooked or self._config.get_verbosity() < 0:
-            return
-        if any(map(replies.pool.may_recall, self.models.labels)):
-            found = [replies.recall(label, r) for label, wanted in self._requests() for r in wanted]
+    def _recall_all(self, replies: PooledReplies) -> bool:
+        """Takes what the cache has, and says how much that is. True if it is everything."""
+        # This builds every prompt now, which a user's hook could make slow.
+        if self._engine.examiner.is_hooked:
+            return False
+        if not any(map(replies.pool.may_recall, self.models.labels)):
+            return False
+        found = [replies.recall(label, r) for label, wanted in self._requests() for r in wanted]
+        if self._config.get_verbosity() >= 0:
             self._display.say(f"erbench cache: has {sum(found):,} of the {len(found):,} replies")
+        return all(found)
 
     def after_tests(self, interruption: BaseException | None) -> None:
         engine, settings, plan = self._engine, self._settings, self._ledger.plan
