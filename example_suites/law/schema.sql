@@ -1,7 +1,6 @@
 CREATE TABLE justices (
     name TEXT PRIMARY KEY,
-    birth_year INTEGER NOT NULL,
-    other_names TEXT
+    birth_year INTEGER NOT NULL
 );
 
 CREATE TABLE cases (

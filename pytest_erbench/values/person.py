@@ -158,6 +158,8 @@ def _names_before(text: Folded, first: int) -> int:
     count = 0
     while count < _MOST_GIVEN_NAMES and (index := first - count - 1) >= 0:
         word, gap = text.words[index], text.gap(index + 1)
+        if word in words.STYLES_OF_ADDRESS:
+            break
         initial = len(word) == 1 and gap in (".", ". ", "'")
         particle = word in words.NAME_PARTICLES and is_proper(text, index - 1)
         if not (initial or (gap.strip('"') in (" ", "-") and (particle or is_proper(text, index)))):

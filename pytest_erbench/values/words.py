@@ -14,7 +14,11 @@ NUMBER_WORDS = {
     **_counted("thirteen fourteen fifteen sixteen seventeen eighteen nineteen", 13),
     **_counted("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
 }
-ORDINALS = _counted("first second third fourth fifth sixth seventh eighth ninth tenth", 1)
+ORDINALS = {
+    **_counted("first second third fourth fifth sixth seventh eighth ninth tenth", 1),
+    **_counted("eleventh twelfth thirteenth fourteenth fifteenth sixteenth", 11),
+    **_counted("seventeenth eighteenth nineteenth twentieth", 17),
+}
 ROMAN = _counted("ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx", 2)
 SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9}
@@ -80,6 +84,12 @@ NAMING_WORDS = word_set("answer band called entitled named titled")
 LINKING_VERBS = word_set("is was are were has had stars starred features featured came")
 
 HONORIFICS = word_set("dame dr lady lord miss mr mrs ms prof professor sir")
+# Before a surname, these stand where a given name would.
+STYLES_OF_ADDRESS = HONORIFICS | word_set("""
+    admiral ambassador archbishop bishop cardinal chancellor colonel commander congressman
+    congresswoman general governor judge justice lieutenant mayor minister rabbi representative
+    reverend secretary senator sergeant
+""")
 NAMES_THAT_ARE_WORDS = word_set("don may will")
 SIBLINGS = word_set("brothers sisters")
 GENERATIONS = word_set("ii iii iv jr sr")

@@ -16,6 +16,11 @@ person | Sebastian Faulks | By Faulks, Sebastian. | Faulks, Sebastian
 person | Ridley Scott | Tony Scott directed it. | -
 person | Ridley Scott | Tony Scott directed it. Scott was proud. | -
 person | Ridley Scott | T. Scott directed it. | -
+person | Hugo Black | Justice Black wrote it. | Black
+person | Earl Warren | It was Chief Justice Warren. | Warren
+person | Earl Warren | It was Chief Justice Warren Burger. | -
+person | John Marshall | Justice Thurgood Marshall wrote it. | -
+person | Judge Reinhold | It stars Judge Reinhold. | Judge Reinhold
 person | Ridley Scott | Sir Ridley Scott's film | Ridley Scott
 person | Tony Scott | With Adam Scott, Tony Curtis and others. | -
 person | James Cameron | It stars Cameron Diaz. | -
@@ -105,6 +110,9 @@ title | Avatar | James Cameron's Avatar did well. | Avatar
 title | 300 | The film is 300. | 300
 title | 300 | It cost $300,000. | -
 organisation | FC Barcelona | He played for Barcelona. | Barcelona
+organisation | 20th Century Fox | Twentieth Century Fox made it. | Twentieth Century Fox
+title | The Thirteenth Floor | It is The 13th Floor. | The 13th Floor
+title | The Thirteenth Floor | It is The 14th Floor. | -
 organisation | Barcelona | He played for FC Barcelona. | Barcelona
 organisation | AC Milan | He played for Inter Milan. | -
 organisation | Manchester United | He played for Manchester City. | -
