@@ -53,6 +53,15 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def test_the_readmes_first_command_finds_its_questions_in_a_clone():
+    readme = PAGES[0].read_text("utf-8")
+    arguments = re.search(r"\.venv/bin/pytest (--erbench-db .*)", readme)[1].split()
+    command = [sys.executable, "-m", "pytest", *arguments, "--collect-only", "--erbench-no-cache"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "the embedded default" in done.stdout
+
+
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []

@@ -62,19 +62,30 @@ def overriding_module(config: pytest.Config) -> ModuleType | None:
 
 
 def folder_of(module: ModuleType) -> Path | None:
-    path = Path(module.__file__ or "")
+    path = Path(getattr(module, "__file__", None) or "")
     return path.parent if path.name == "conftest.py" else None
 
 
 def refuse_unloaded_override(config: pytest.Config) -> None:
     """pytest loads a deeper conftest.py only for the tests beside it."""
+    ignored = _ignored_folders(config)
     for conftest in _conftests(config.rootpath, _SEARCH_DEPTH):
-        if _DEFINITION.search(conftest.read_bytes()):
+        if ignored.isdisjoint(conftest.parents) and _DEFINITION.search(conftest.read_bytes()):
             folder = os.path.relpath(conftest.parent, config.invocation_params.dir)
             raise ErbenchError(
                 f"{conftest} overrides erbench_model, but pytest has not loaded it. "
                 f"Run `pytest {folder} --erbench ...`, or name another model with --erbench-model."
             )
+
+
+def _ignored_folders(config: pytest.Config) -> set[Path]:
+    """What the loaded conftests keep out of this project's tests."""
+    return {
+        folder / name
+        for _, plugin in config.pluginmanager.list_name_plugin()
+        if isinstance(plugin, ModuleType) and (folder := folder_of(plugin))
+        for name in getattr(plugin, "collect_ignore", ())
+    }
 
 
 def _conftests(folder: Path, depth: int) -> Iterator[Path]:
