@@ -53,9 +53,10 @@ def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.register(fixtures, "erbench-fixtures")
     config.pluginmanager.register(_Starter(), "erbench-starter")
     if config.getoption("erbench_db") and not config.getoption("file_or_dir"):
-        from pytest_erbench.plugin.garbage import FewerCollections
+        from pytest_erbench.plugin.memory import FewerCollections, SharedKeywords
 
         config.pluginmanager.register(FewerCollections(config))
+        config.pluginmanager.register(SharedKeywords())
 
 
 def _forget_unloaded_modules() -> None:

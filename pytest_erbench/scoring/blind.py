@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from operator import eq
 
 from pytest_erbench.questions.question import Question
 from pytest_erbench.scoring.metrics import DIMENSIONS, Mark, bare_mark, mean
@@ -13,6 +14,12 @@ from pytest_erbench.scoring.scopes import Scope
 
 _ABSTAIN = "always abstain"
 _BEST = "the best for each kind"
+
+_Members = int  # bit i stands for question i; sets of indexes cost 200 bytes a question
+
+
+def _members(chosen: Iterable[bool]) -> _Members:
+    return int("".join("01"[each] for each in chosen)[::-1] or "0", 2)
 
 
 @dataclass(frozen=True)
@@ -29,24 +36,21 @@ class BlindPlay:
 
         self._questions = questions
         expected = [question.expected for question in questions]
-        # For each strategy, the indexes of the questions that it gets right.
         self._right = {
-            name: {i for i, answer in enumerate(answers) if answer == expected[i]}
+            name: _members(map(eq, answers, expected))
             for name, answers in blind_answers(questions).items()
             if name != _ABSTAIN
         }
-        kinds = defaultdict(set)
-        for index, question in enumerate(questions):
-            kinds[question.kind].add(index)
         self.best: dict[str, Blind] = {}  # by kind, and for "all"
-        mixed: set[int] = set()
-        for kind, members in kinds.items():
+        mixed = 0
+        for kind in dict.fromkeys(question.kind for question in questions):
+            members = _members(question.kind == kind for question in questions)
             if blind := self._best_on(members):
                 self.best[kind] = blind
                 mixed |= self._right[blind.strategy] & members
         # The form of a question gives its kind away, so a blind player can mix strategies.
         self._right[_BEST] = mixed
-        if blind := self._best_on(set(range(len(questions)))):
+        if blind := self._best_on(_members(True for _ in questions)):
             self.best["all"] = blind
 
     def satisfying(self, rules: Sequence[tuple[Rule, Scope]]) -> str | None:
@@ -55,33 +59,33 @@ class BlindPlay:
             return None
         scoped = [(rule, self._by_keywords(scope)) for rule, scope in rules]
         # Of the strategies that answer, the best is named; a mixture only if none does alone.
-        singly = sorted(self._right, key=lambda name: (name == _BEST, -len(self._right[name])))
+        hits = {name: right.bit_count() for name, right in self._right.items()}
+        singly = sorted(hits, key=lambda name: (name == _BEST, -hits[name]))
         for strategy in (*singly[:-1], _ABSTAIN, _BEST):
-            if all(self._meets(strategy, rule, groups.values()) for rule, groups in scoped):
+            if all(self._meets(strategy, rule, groups) for rule, groups in scoped):
                 return strategy
         return None
 
-    def _best_on(self, members: set[int]) -> Blind | None:
-        hits = {name: len(right & members) for name, right in self._right.items()}
+    def _best_on(self, members: _Members) -> Blind | None:
+        hits = {name: (right & members).bit_count() for name, right in self._right.items()}
         strategy = max(hits, key=hits.__getitem__, default="")
-        return Blind(strategy, hits[strategy] / len(members)) if hits.get(strategy) else None
+        if not hits.get(strategy):
+            return None
+        return Blind(strategy, hits[strategy] / members.bit_count())
 
-    def _by_keywords(self, scope: Scope) -> Mapping[int, set[int]]:
-        groups = defaultdict(set)
-        for index, question in enumerate(self._questions):
-            if scope.measures(question):
-                groups[len(question.keywords)].add(index)
-        return groups
+    def _by_keywords(self, scope: Scope) -> list[_Members]:
+        counts = [len(each.keywords) if scope.measures(each) else None for each in self._questions]
+        return [_members(each == count for each in counts) for count in set(counts) - {None}]
 
-    def _meets(self, strategy: str, rule: Rule, groups: Iterable[set[int]]) -> bool:
+    def _meets(self, strategy: str, rule: Rule, groups: Iterable[_Members]) -> bool:
         marks: Counter[Mark] = Counter()
         for members in groups:
-            typical = self._questions[next(iter(members))]
+            typical, size = self._questions[members.bit_length() - 1], members.bit_count()
             if strategy == _ABSTAIN:
-                marks[bare_mark("abstained", typical)] += len(members)
+                marks[bare_mark("abstained", typical)] += size
             else:
-                right = len(self._right[strategy] & members)
+                right = (self._right[strategy] & members).bit_count()
                 marks[bare_mark("correct", typical)] += right
-                marks[bare_mark("wrong", typical)] += len(members) - right
+                marks[bare_mark("wrong", typical)] += size - right
         value = mean(marks, rule.metric)
         return value is not None and rule.holds(value)
