@@ -16,6 +16,8 @@ _COLUMNS = word_set("""
 _SHAPE = re.compile(r"[A-Z]{2,5}|0\d+|(?=.*[A-Z])(?=.*\d)[A-Z\d_./-]{2,20}")
 _GOES_ON = re.compile(r"[a-z0-9+#]|[-_./][a-z0-9]")
 _CAME_BEFORE = re.compile(r"(?:[a-z0-9][-_./]?)\Z")
+_SERIES = re.compile(r"[A-Z]{3}-?\Z")  # "RFC6797"
+_RANGE = re.compile(r"([a-z]\d\w*)-([a-z]\d\w*)")  # "H46-H47"
 _SEPARATORS = str.maketrans("", "", " -")
 _SHORTEST_GROUPED = 6  # from this length on, people write a code in groups: an ISBN
 
@@ -37,6 +39,12 @@ class Code(ValueType):
                 before, after = folded.lower[max(start - 2, 0) : start], folded.lower[end : end + 2]
                 if code.isalpha():  # "MXP/LIMC" is two codes, but "12/345" is one
                     before, after = before.replace("/", " "), after.replace("/", " ")
+                elif (
+                    code.isdigit()
+                    and code[2:]
+                    and _SERIES.search(folded.cased, max(start - 4, 0), start)
+                ):
+                    before = ""
                 if _CAME_BEFORE.search(before) or _GOES_ON.match(after):
                     continue
                 if code.isalpha() and _is_a_word(code, folded, start, end):
@@ -62,6 +70,10 @@ def _bare(code: str) -> str:
 
 
 def _places(code: str, text: str) -> Iterator[tuple[int, int]]:
+    if ends := _RANGE.fullmatch(code):
+        spelled = rf"{ends[1]}(?: ?-? ?| to | through ){ends[2]}"
+        yield from (found.span() for found in re.finditer(spelled, text))
+        return
     compact = re.sub(r"(?<=[a-z])\.", "", code).translate(_SEPARATORS)  # "379 U.S. 241"
     if len(compact) >= _SHORTEST_GROUPED and not compact.isalpha():
         if compact.replace(".", "") in text.translate(_SEPARATORS).replace(".", ""):

@@ -147,6 +147,12 @@ code | A320 | An A320-200. | -
 code | 00601 | It is 601. | -
 code | 379 U.S. 241 | See 379 US 241. | 379 US 241
 code | 379 U.S. 241 | See 379 U.S. 241. | 379 U.S. 241
+code | 6797 | See RFC6797. | 6797
+code | 6797 | See RFC-6797. | 6797
+code | 320 | An A320. | -
+code | H46-H47 | Block H46 to H47. | H46 to H47
+code | H46-H47 | Block H46 – H47. | H46 – H47
+code | H46-H47 | Block H46-H48. | -
 code | C | It is C++. | -
 code | 9780306406157 | ISBN 978-0-306-40615-7. | 978-0-306-40615-7
 number | 1234567 | It has 1,234,567 people. | 1,234,567
