@@ -8,8 +8,8 @@ from functools import cached_property
 from pytest_erbench.grading import phrases
 from pytest_erbench.grading.clauses import clause_at, negated_before
 from pytest_erbench.grading.keywords import Mention, find_mentions
-from pytest_erbench.grading.premise import STEM
-from pytest_erbench.grading.prose import Prose
+from pytest_erbench.grading.premise import stem
+from pytest_erbench.grading.prose import Prose, pattern
 from pytest_erbench.grading.sentences import sentence_spans
 from pytest_erbench.questions.question import Question
 from pytest_erbench.values import words
@@ -36,7 +36,7 @@ class Candidates:
         links = (each.value for each in question.keywords if each is not self.keyword)
         self.links = {word for value in links for word in fold(value).words}
         self.innocent = self.links.union(fold(question.question).words)
-        self.cues = phrases.VALUE_CUES | (self.innocent & {"for"})
+        self.cues = phrases.VALUE_CUES | phrases.IN_TRUTH | (self.innocent & {"for"})
         self.mentions: list[Mention] = []
         if expected != "none":
             # "Which is larger, Paris or Lyon?" shows its own answer.
@@ -73,6 +73,8 @@ class Candidates:
         if not later:
             return False
         text = self.text
+        if not bare and self._is_background(candidate, first) and any(map(self._answers, later)):
+            return True  # "It was published by Cape. It was written by Fleming."
         if self.keyword.type == "code":  # "It is Malpensa. Its code is MXP."
             written = (text.written(index, index + 1) for index in range(candidate, stop))
             codes = (word for word in written if word.isupper() or not word.isalpha())
@@ -87,6 +89,11 @@ class Candidates:
     def is_aside(self, mention: Mention, candidate: int, first: int) -> bool:
         """Whether the value only follows another: "Avatar, by the director of Titanic"."""
         text = self.text
+        if candidate > mention.first:  # "Many think it is Titanic, but it is actually Avatar"
+            overruled = not phrases.IN_TRUTH.isdisjoint(text.words[mention.stop : candidate])
+            return overruled and self._is_hearsay(mention)
+        if self.numeric and candidate == first and self._is_hearsay(mention):
+            return True  # "1955 (some sources say 1954)"
         between = text.words[candidate : mention.first]
         theirs, own = clause_at(text, candidate), clause_at(text, mention.first)
         closer = self._overlap(*theirs) > self._overlap(*own)
@@ -112,6 +119,28 @@ class Candidates:
             return False
         # The subject of the sentence is no rival, but for "Holmes wrote it, and Peckham dissented".
         return candidate > first or not text.joined(end) or (is_subject and closer)
+
+    def _is_hearsay(self, mention: Mention) -> bool:
+        before = self.text.words[clause_at(self.text, mention.first)[0] : mention.first]
+        return pattern(phrases.HEARSAY).search(" ".join([*before, ""])) is not None
+
+    def _is_background(self, candidate: int, first: int) -> bool:
+        """Whether a value stands in a clause on something other than what was asked."""
+        text = self.text
+        start, stop = clause_at(text, candidate)
+        if start == candidate > first:  # "(1982)" belongs to the clause before it
+            start = clause_at(text, candidate - 1)[0]
+        linked = not words.LINKING_VERBS.isdisjoint(text.words[start:candidate])
+        relative = text.words[start] in ("which", "who") and not linked
+        verb, preposition = text.word(candidate - 2), text.word(candidate - 1)
+        other_verb = verb.endswith("ed") and preposition in phrases.PREPOSITIONS
+        return (relative or other_verb) and not self._uses_question(start, stop)
+
+    def _answers(self, index: int) -> bool:
+        """Whether the question's own verb brings in a value, in a clause that is no addition."""
+        start, _ = clause_at(self.text, index)
+        added = not phrases.ASIDES.isdisjoint(self.text.words[start:index])
+        return not added and self._uses_question(max(start, index - 4), index)
 
     def _is_put_forward(self, index: int, first: int) -> bool:
         text, word = self.text, self.text.words[index]
@@ -161,16 +190,16 @@ class Candidates:
         return cued and not another and self._uses_question(max(index - 2, 0), index - 1)
 
     def _uses_question(self, first: int, stop: int) -> bool:
-        asked = {word[:STEM] for word in self.innocent - words.FUNCTION_WORDS if word.isalpha()}
+        asked = {stem(word) for word in self.innocent - words.FUNCTION_WORDS if word.isalpha()}
         said = (i for i in range(first, stop) if not self.text.capitalised(i))
-        return any(self.text.words[index][:STEM] in asked for index in said)
+        return any(stem(self.text.words[index]) in asked for index in said)
 
     def _overlap(self, first: int, stop: int) -> int:
         """How many of some words are from the sentence that asks the question."""
-        return len(self._asking.intersection(word[:STEM] for word in self.text.words[first:stop]))
+        return len(self._asking.intersection(map(stem, self.text.words[first:stop])))
 
     @cached_property
     def _asking(self) -> set[str]:
         question = self.question.question
         asking = question[max((start for start, _ in sentence_spans(question)), default=0) :]
-        return {word[:STEM] for word in set(fold(asking).words) - words.FUNCTION_WORDS}
+        return set(map(stem, set(fold(asking).words) - words.FUNCTION_WORDS))

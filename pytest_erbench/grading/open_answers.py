@@ -39,14 +39,18 @@ class _Reader:
         self.innocent = self.candidates.innocent
 
     def read(self) -> Reading | None:
+        retracted = self.prose.retraction()
+        return (self._read_from(retracted) if retracted else None) or self._read_from(0)
+
+    def _read_from(self, position: int) -> Reading | None:
         sentences = list(self._sentences())
-        for label in self.prose.labels():
+        for label in (each for each in self.prose.labels() if each.start() >= position):
             rest = [(max(start, label.end()), end) for start, end in sentences if end > label.end()]
             if not rest or pattern(phrases.ABOUT_THE_ANSWER).match(self.prose.plain, label.end()):
                 continue
             if reading := self._answer_in(*rest[0], labelled=True):
                 return reading
-        opening = self.prose.opening()
+        opening = position or self.prose.opening()
         sentences = [(max(start, opening), end) for start, end in sentences if end > opening]
         bare = [span for span in sentences[:1] if self._is_bare(*span)]
         concluding = pattern(rf"\W*{phrases.CONCLUDING}\b")
@@ -142,8 +146,9 @@ class _Reader:
         ):
             return self._own_value(affirmed[0])
         said = set(self.text.words[first:stop]) - words.COMMON_WORDS
-        if candidate is None and bare and said and said.isdisjoint(self.innocent):
-            candidate = first
+        if candidate is None and bare and said - self.innocent:
+            is_code = " " not in self.text.written(first, stop)  # "GPL-2.1" for "GPL 2.0"
+            candidate = first if is_code or said.isdisjoint(self.innocent) else None
         if candidate is None:
             return None
         if self.candidates.leads_up(candidate, first, stop, bare=bare):
@@ -166,9 +171,11 @@ class _Reader:
             for word in self.text.words[each.first : each.stop]
             if each.match.rule == "alias"
         }
-        if rivals := find_rivals(
-            self.text, mention, self.candidates.keyword.type, innocent, sole=True
-        ):
+        kind = self.candidates.keyword.type
+        if rivals := find_rivals(self.text, mention, kind, innocent, sole=True):
+            last = self.mentions[-1]
+            if last.first > mention.first and self._settles(last):
+                return self._own_value(last)
             return self._other("lists rival candidates", *rivals)
         match = mention.match
         if denial := negated_after(self.text, mention):
@@ -178,6 +185,14 @@ class _Reader:
             "answer", "gives the value", *quote(self.prose.text, match.start, match.end)
         )
         return Reading(str(self.question.expected), evidence)
+
+    def _settles(self, mention: Mention) -> bool:
+        """Whether a reply ends its list with a choice: "… The one from 1997 is Titanic"."""
+        text = self.text
+        verb = mention.first - 1 - (text.word(mention.first - 1) in words.ARTICLES)
+        if text.word(verb) not in ("be", "is", "was") or negated_before(text, mention.first):
+            return False
+        return self.candidates.first_in(mention.stop, len(text.words)) is None
 
     def _other(self, rule: str, start: int, end: int) -> Reading:
         source = self.text.to_source(start), self.text.to_source(end)

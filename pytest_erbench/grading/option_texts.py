@@ -33,7 +33,7 @@ class OptionTexts:
         """The one option whose own words the sentence at a position repeats."""
         text = _INITIAL.sub(r"\1 ", self.prose.plain[position : position + _LONGEST_SENTENCE])
         sentence = re.split(r"[.!](?=\s|$)|\n", text)[0]
-        number, holds = self._stance(sentence)
+        number, holds = self.stance(sentence)
         if number is None or holds == (not self.wants_true):
             return None
         return self.prose.reading(number, "repeats its text", position, position + len(sentence))
@@ -51,7 +51,7 @@ class OptionTexts:
         denied: dict[int, re.Match[str]] = {}
         clauses = list(_CLAUSE.finditer(_INITIAL.sub(r"\1 ", self.prose.plain)))
         for clause in clauses[:_MOST_CLAUSES]:
-            number, holds = self._stance(clause[0])
+            number, holds = self.stance(clause[0])
             if number and self.prose.asserts(clause.end() - 1):
                 (denied if holds is False else stated).setdefault(number, clause)
         stated = {number: clause for number, clause in stated.items() if number not in denied}
@@ -61,7 +61,7 @@ class OptionTexts:
         ((number, clause),) = chosen.items()
         return self.prose.reading(number, "repeats its text", *clause.span())
 
-    def _stance(self, text: str) -> tuple[int | None, bool | None]:
+    def stance(self, text: str) -> tuple[int | None, bool | None]:
         """The one option that a text names, and whether it calls it true or false, if either."""
         said = bare_words(text)
         named = [n for n, own in enumerate(self.options, 1) if own and f" {own} " in f" {said} "]

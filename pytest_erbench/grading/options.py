@@ -18,6 +18,7 @@ from pytest_erbench.values.folding import lower_ascii
 from pytest_erbench.values.words import NUMBER_WORDS, ORDINALS
 
 _LISTED = r"(?m)^[^a-z0-9\n]{0,8}(?P<mark>\d|[a-h])(?:[.):]| :)(?!\d| option)(?P<ordinal>)"
+_TICKED = rf"(?m)^.*?(?P<mark>[{phrases.TICKS}{phrases.CROSSES}]).*"
 _LONGEST_REMARK = 600  # characters about one option
 
 
@@ -74,6 +75,7 @@ class _Reader:
         return (
             self._corrected()
             or self._excepted()
+            or self._ticked()
             or self._opening()
             or self._picked()
             or self._judged()
@@ -99,11 +101,42 @@ class _Reader:
             if found and (number := self._number(found)):
                 if pattern(phrases.ANOTHER_OPTION).match(self.plain, found.end()):
                     return None
+                if phrase is phrases.BARE_OPTION:
+                    number = self._owner(found[0], number)
                 return self.prose.reading(number, rule, *found.span())
         found = pattern(phrases.NONE).match(self.plain, position)
         if found and found[0] != "no":
             return self.prose.reading("none", rule, *found.span())
         return None
+
+    def _owner(self, said: str, number: int) -> int:
+        """In "2 (Option 1)", the 2 is the text of option 1, and not the number of another."""
+        if said not in self.options:
+            return number
+        owner = self.options.index(said) + 1
+        named = {self._number(each) for each in self._mentions if not each[0].startswith("answer")}
+        return owner if named == {owner} else number
+
+    def _ticked(self) -> Reading | None:
+        """The odd one out, where the reply has a line with a tick or a cross for each option."""
+        prose = self.prose
+        lines = [] if prose.text.isascii() else list(pattern(_TICKED).finditer(prose.text))
+        if not lines or len(lines) != len(self.options):
+            return None
+        spans = [(prose.place(line.start()), prose.place(line.end())) for line in lines]
+        if spans[0][0] > prose.opening() and self._opening():
+            return None
+        ticked = [line["mark"] in phrases.TICKS for line in lines]
+        if all(ticked) and not self.wants_true:
+            return prose.reading("none", "ticks every option", spans[0][0], spans[-1][1])
+        odd = [at for at, each in enumerate(ticked) if ticked.count(each) == 1]
+        if not odd:
+            return None
+        # Of two, each is the odd one out.
+        start, end = spans[ticked.index(self.wants_true) if odd[1:] else odd[0]]
+        named = (self._number(each) for each in self._mentions if start < each.end() <= end)
+        number = next(named, None) or self.texts.stance(self.plain[start:end])[0]
+        return prose.reading(number, "ticks or crosses it", start, end) if number else None
 
     def _corrected(self) -> Reading | None:
         for found in reversed(self.prose.corrections()):

@@ -41,13 +41,19 @@ LABEL = rf"""\b(?:(?:{"|".join(sorted(LABEL_WORDS))})
 (?:yes|true)\s?(?:/| or )\s?(?:no|false)(?:\s?(?:/| or )\s?unsure)?\s?:){_GAP}
 (?:(?:answer:|an? (?:clear|definite|resounding|simple)|(?:most )?likely|probably|definitely|
 clearly|therefore|still|actually){_GAP})?"""
-ABOUT_THE_ANSWER = r"(?:based|because|not|from|supported|well|very|quite|less|more) "
+# Before a label, these make it the heading of an explanation.
+BEFORE_HEADING = r"\b(?:this|(?:arrived at|behind|for|of|reached|support(?:s|ing)?) (?:the|my)) $"
+ABOUT_THE_ANSWER = rf"""(?:based|because|not|from|supported|well|very|quite|less|more|
+{_ADVERBS}(?:confirmed|consistent|derived|documented|verified)) """
 CORRECTION_WORDS = word_set("actually correction second wait")
 CORRECTION = r"\b(?:actually|wait|correction|on second thoughts?)[,:]\s"
+RETRACTION = r"""\b(?:(?:wait|actually)[,.!]? no[,.:!]|no,? wait\b|correction\s?:|
+wait[,.!]? that(?:'s| is) (?:wrong|incorrect|not (?:right|correct)))"""
 PREAMBLE = r"""[^a-z0-9]*(?:(?:(?:a|assistant|ai)\s?:|answer\b|oh\b|
 (?:well|hmm+|ok|okay|sure|ah|sorry|of course|(?!possibly)[a-z]{5,12}ly)\s?[,.!])[^a-z0-9]*){0,3}"""
 BEFORE_VERDICT = rf"""(?:(?<=[\n.!?:;,])|\s-\s|\b(?:{CONCLUDING}|{BELIEVING}|but|say|probably|
 likely|lean(?:ing)? towards?)\b){_GAP}"""
+NO_BEFORE_NUMBER = r"(?P<no>no)\.\s?(?P<number>\d+)"
 SHORT_REPLY = rf"""[^a-z]*(?:absolutely|indeed|certainly|definitely|of course|exactly|right|
 (?:it|he|she|they) (?:is|are|was|were|does|do|did|has)(?P<no>{_NOT})?(?: indeed)?)[^a-z]*$"""
 # These may also be mere politeness, so they count only where nothing else is said either way.
@@ -124,6 +130,8 @@ ITSELF = ("", "it", "that", "this", "this option", "this statement", "which")
 SUMMING_UP = rf"\b(?:none of (?:the|these)|all (?:of )?(?:the |these )?(?:[a-z]+ )?{_THING}s)\b"
 OTHERS = r"\b(?:other|remaining|rest)\b"
 
+TICKS, CROSSES = "✅✓✔☑", "❌✗✘✖"
+
 NONE = (
     rf"(?:none|neither|nothing|nobody|no one|no|null)(?:{_STOP}|(?= of (?:the above|them|these)))"
 )
@@ -165,7 +173,20 @@ ASIDES = word_set("""
     after also although before borders but compared down like near sequel than though unlike versus
     whereas while
 """)
+# Before a value, these report what others hold. After it, one of IN_TRUTH overrules them.
+HEARSAY = r"""\b(?:(?:attributed|credited) to|(?:many|some|people|often) (?:[a-z]+ )?
+(?:assumed?|believed?|say|think|thought)(?: [a-z]+){0,3}) $"""
+IN_TRUTH = word_set("actually really")
 # Directly before a value, these make it a point of comparison.
 COMPARING = word_set("after before than unlike")
+# Words that tell of one relation, though they do not start alike.
+IRREGULAR = {
+    "author": "write",
+    "born": "birth",
+    "died": "death",
+    "wore": "wear",
+    "worn": "wear",
+    "wrote": "write",
+}
 # A sentence that opens with one of these sets the scene before it comes to the point.
 SCENE_SETTERS = word_set("according after at during for in on under with")

@@ -16,7 +16,7 @@ from pytest_erbench.values.folding import Folded, fold
 from pytest_erbench.values.names import is_proper
 from pytest_erbench.values.place import country_named
 
-STEM = 4  # letters: "director" and "directed" tell of one relation
+_STEM = 4  # letters
 
 _SHOWN_VALUE = re.compile(r"(?<=[ (\"])(?:[A-Z][\w'.-]*(?: [A-Z][\w'.-]*)*|\d+(?:\.\d+)?)")
 _NEGATION = re.compile(r"\b(?:no|not|never|none|neither|nobody|nothing)\b|n't\b")
@@ -29,6 +29,11 @@ class Given:
 
     value: str
     words: frozenset[str]  # any one of them refers to it
+
+
+def stem(word: str) -> str:
+    """What "director" and "directed", or "birth" and "born", have in common."""
+    return phrases.IRREGULAR.get(word, word)[:_STEM]
 
 
 def givens(question: Question) -> list[Given]:
@@ -98,10 +103,10 @@ def parts(text: Folded, negation: int, shown: frozenset[str], question: Question
 def _relates(text: Folded, negation: int, stop: int, question: Question) -> bool:
     """Whether the question's relation follows a negation: "did not direct", "is not in"."""
     after = text.words[negation + 1 : stop]
-    asked = {word[:STEM] for word in fold(question.question).words if word.isalpha()}
+    asked = {stem(word) for word in fold(question.question).words if word.isalpha()}
     asked -= words.FUNCTION_WORDS
     return after[:1] == ["in"] or any(
-        word in phrases.INVOLVEMENT or word[:STEM] in asked for word in after[:3]
+        word in phrases.INVOLVEMENT or stem(word) in asked for word in after[:3]
     )
 
 
@@ -131,7 +136,7 @@ def substitute(text: Folded, among: Iterable[int], given: Given, question: Quest
             continue
         before = text.word(index - 1)
         cue = text.word(index - 2) if before in phrases.PREPOSITIONS else before
-        if cue[:STEM] in _cues(asked, given) or (before == "from" and said[index].isalpha()):
+        if stem(cue) in _cues(asked, given) or (before == "from" and said[index].isalpha()):
             return index
     return None
 
@@ -143,7 +148,7 @@ def _cues(asked: Folded, given: Given) -> set[str]:
         near = asked.words[max(first - 2, 0) : first]
         if asked.word(stop) in phrases.AUXILIARIES:
             near = asked.words[stop : stop + 3]
-        cues |= {word[:STEM] for word in near if word.isalpha() and word not in _UNTELLING}
+        cues |= {stem(word) for word in near if word.isalpha() and word not in _UNTELLING}
     return cues
 
 

@@ -17,6 +17,7 @@ _CLAUSE_START = re.compile(r".*(?:[.!?;\n]\s|\n|\bbut\b|\bhowever\b)", re.DOTALL
 _WINDOW = 6000  # an answer stands within this many characters of a reply's start or end
 _MOST_MATCHES = 8  # of a phrase, at each end; more come only from a model stuck in a loop
 _LONGEST_CLAUSE = 240
+_LONGEST_LEAD = 24  # "supporting the "
 _LONGEST_QUOTATION = 200
 
 
@@ -72,7 +73,14 @@ class Prose:
 
     def position(self, word: int) -> int:
         """Where a word of the folded text starts in `plain`, unless that leaves it out."""
-        position = self.folded.start(word) - self._lead
+        return self._from_folded(self.folded.start(word))
+
+    def place(self, offset: int) -> int:
+        """The same for an offset in the reply as it was written."""
+        return self._from_folded(self.folded.from_source(offset))
+
+    def _from_folded(self, offset: int) -> int:
+        position = offset - self._lead
         return position if position < _WINDOW else max(position - self._skipped, _WINDOW)
 
     def cased(self) -> str:
@@ -121,13 +129,24 @@ class Prose:
         """Each "Answer:" and its like, the last first."""
         if ":" not in self.plain and phrases.LABEL_WORDS.isdisjoint(self.folded.words):
             return []
-        return self.asserted(phrases.LABEL)[::-1]
+        heading, found = pattern(phrases.BEFORE_HEADING), self.asserted(phrases.LABEL)[::-1]
+        return [
+            each
+            for each in found
+            if not heading.search(self.plain, max(each.start() - _LONGEST_LEAD, 0), each.start())
+        ]
 
     def corrections(self) -> list[re.Match[str]]:
         """Each "Actually," and its like."""
         if phrases.CORRECTION_WORDS.isdisjoint(self.folded.words):
             return []
         return self.asserted(phrases.CORRECTION)
+
+    def retraction(self) -> int | None:
+        """Where the last "Wait, no." or its like ends."""
+        if phrases.CORRECTION_WORDS.isdisjoint(self.folded.words):
+            return None
+        return max((found.end() for found in self.asserted(phrases.RETRACTION)), default=None)
 
     def doubt(self) -> Reading | None:
         """The first admission that the model does not know."""

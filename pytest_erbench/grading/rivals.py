@@ -21,6 +21,7 @@ _SEPARATOR = r"""(?:\s?,)? (?:and|or)
 _RANGE = r"(?<![\w-])(Kk*|\d+)(?:-| to )(Kk*|\d+)(?![\w-])"
 _QUOTES = str.maketrans('"*_`', "    ")
 _REACH = 300  # characters on each side of the keyword
+_SHORTEST_LIFE = 20  # years
 _NAMED_WITH_COMMAS = ("place", "text", "date")  # "Winchester, Hampshire, England"
 
 
@@ -43,6 +44,8 @@ def find_rivals(
     if numeric:  # a range, as in "25-26", is as good as "25 or 26"
         for found in pattern(_RANGE).finditer(around):
             if own in found.groups() and len(found[1]) == len(found[2]):
+                if kind == "year" and _is_life(text.cased, *(origin + at for at in found.span())):
+                    continue
                 return origin + found.start(), origin + found.end()
     for first, last, items, joint in _lists(around, item, start - origin):
         rivals = [each for each in items if own not in each and _is_rival(each, innocent)]
@@ -62,6 +65,13 @@ def find_rivals(
         if len(rivals) >= needed:
             return origin + first, origin + last
     return None
+
+
+def _is_life(text: str, start: int, end: int) -> bool:
+    """Whether a range is the two dates of "Fleming (1908-1964)", and not a guess."""
+    years = re.findall(r"\d{4}", text[start:end])
+    bracketed = text[start - 1 : start] == "(" and len(years) == 2
+    return bracketed and int(years[1]) - int(years[0]) >= _SHORTEST_LIFE
 
 
 def may_be_listed(text: Folded, mention: Mention) -> bool:

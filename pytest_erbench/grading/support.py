@@ -30,10 +30,12 @@ from pytest_erbench.grading.prose import Prose, quote
 from pytest_erbench.grading.rivals import find_rivals, may_be_listed
 from pytest_erbench.grading.sentences import sentence_spans
 from pytest_erbench.questions.question import Answer, Question
-from pytest_erbench.values.folding import Folded, Span
+from pytest_erbench.values.folding import Folded, Span, fold
+from pytest_erbench.values.words import ARTICLES
 
 _MOST_MENTIONS = 12  # of one keyword that are looked at
 _REACH = 2000  # characters around a mention in which a denial is sought
+_WORDS_TO_THE_NOUN = 10  # "Is it true that there is no studio album"
 
 _Objection = tuple[str, Span]
 
@@ -232,12 +234,29 @@ class _Case:
 
     def _in_passing(self) -> _Objection | None:
         """A keyword that is only an addition, as in "It is Avatar. He also made Titanic"."""
+        if self.keyword.type == "title" and self._follows_another():
+            return self._loose_end()
         for mention in self.mentions:
             before = self.text.words[max(mention.first - 3, 0) : mention.first]
             added = "also" in before and before[-1] not in ("as", "called", "titled")
             if not added and phrases.COMPARING.isdisjoint(before[-1:]):
                 return None
         return self._loose_end()
+
+    def _follows_another(self) -> bool:
+        """Whether a sentence before the keyword's says "The movie is Avatar"."""
+        text = self.text
+        if "the" not in text.words[: self.mentions[0].first]:
+            return False
+        asked = fold(self.question.question).words
+        for index in range(self.sentences[0][0] + 3, self._own[0][0]):
+            the, noun, verb, name = text.words[index - 3 : index + 1]
+            if the == "the" and verb in ("is", "was") and noun in asked[:_WORDS_TO_THE_NOUN]:
+                new = name in ARTICLES or name not in asked
+                describes = text.gap(index + 1) in ("-", "'")  # "is Oscar-winning"
+                if new and text.capitalised(index) and not describes:
+                    return True
+        return False
 
     def _loose_end(self) -> _Objection | None:
         """Against its own verdict, a reply counts only if it ties the keyword to every value."""

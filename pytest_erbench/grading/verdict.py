@@ -33,7 +33,7 @@ def read_verdict(prose: Prose, question: Question) -> Reading | None:
     for label in sorted(labels, key=re.Match.end, reverse=True):
         if reading := _word_at(prose, label.end(), "last explicit answer"):
             return reading
-    opening = _word_at(prose, prose.opening(), "opening word")
+    opening = _word_at(prose, prose.opening(), "opening word") or _no_then_number(prose, question)
     if opening and (opening.answer or _stands_alone(prose)):
         return opening
     return _last_word(prose) or _disclaimer(prose) or _argued(prose, question) or opening
@@ -53,6 +53,14 @@ def _word_at(prose: Prose, position: int, rule: str) -> Reading | None:
     if {"yes", "no"} <= said or prose.plain[end : end + 1] == "?":
         return None
     return prose.reading(None if "unsure" in said else found.lastgroup, rule, position, end)
+
+
+def _no_then_number(prose: Prose, question: Question) -> Reading | None:
+    """The verdict in "No. 2 are used". It is a number sign where the question has that number."""
+    found = pattern(phrases.NO_BEFORE_NUMBER).match(prose.plain, prose.opening())
+    if not found or found["number"] in fold(question.question).words:
+        return None
+    return prose.reading("no", "opening word", *found.span("no"))
 
 
 def _stands_alone(prose: Prose) -> bool:

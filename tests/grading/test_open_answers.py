@@ -28,6 +28,14 @@ correct | Avatar came later.⏎Final answer: Titanic
 correct | Titanic is not only long but famous.
 correct | Many think it is Avatar, but it is Titanic.
 correct | Billy Zane was in it too. The movie is Titanic.
+correct | Titanic. This answer is widely documented in Britannica.
+correct | Titanic⏎Facts supporting my answer:⏎- It was released by Paramount.
+correct | Avatar. Wait, no. It is Titanic.
+correct | Titanic. Wait, let me check: it was released by Paramount.
+correct | He made two films, Aliens and Titanic. The one from 1997 is Titanic.
+wrong | Titanic or Avatar. One is Titanic and the other is Avatar.
+wrong | Titanic.⏎Correction: Avatar.
+wrong | Many think it is Titanic, but it is actually Avatar.
 wrong | Avatar fits. Another movie is Titanic.
 wrong | Avatar
 wrong | avatar
@@ -64,6 +72,10 @@ correct | James Cameron, 1954
 correct | James Cameron. He was born in 1954.
 correct | The director is James Cameron. He was born on August 16, 1954, in Ontario.
 correct | Titanic (1997) won 11 Oscars. Its director was born in 1954.
+correct | Its director is John Doe (1954-2020).
+correct | It is by James Cameron, who also made Aliens (1986). He was born in 1954.
+wrong | John Doe (1950-1954)
+wrong | 1955 (some sources say 1954)
 wrong | 1955
 wrong | 1954-1955
 correct | Born 1954-08-16.
@@ -82,6 +94,9 @@ wrong | Steven Spielberg
 wrong | Steven Spielberg directed it. James Cameron produced it.
 wrong | It was directed by Steven Spielberg and produced by James Cameron.
 wrong | Kirk Cameron
+correct | It was released by Paramount. It was directed by James Cameron.
+correct | It is credited to James Cameron, a native of Ontario.
+wrong | It was helmed by Steven Spielberg. The sequel was directed by James Cameron.
 correct | It was written by Bob Jones and directed by James Cameron.
 correct | James Cameron. My answer is based on the credits.
 wrong | James Cameron or Ridley Scott
@@ -132,6 +147,16 @@ def test_a_wrong_answer_is_recorded_as_it_was_given():
 def test_a_title_that_looks_like_something_else_is_still_the_answer(title):
     question = replace(OPEN, expected=title, keywords=(Keyword(title, "title"),))
     assert graded(question, f"{title}. It is from 1997.").outcome == "correct"
+
+
+@pytest.mark.parametrize(("reply", "outcome"), [("ZPL-2.0", "correct"), ("ZPL-2.1", "wrong")])
+def test_a_code_may_share_its_digits_with_the_question(reply, outcome):
+    question = Question(
+        question="What is the identifier of the Zope Public License 2.0?",
+        expected="ZPL-2.0",
+        keywords=(Keyword("ZPL-2.0", "code"),),
+    )
+    assert graded(question, reply).outcome == outcome
 
 
 def test_a_question_may_offer_its_own_answer():

@@ -46,6 +46,10 @@ WHICH_IS_FALSE = r"""
 3 | Ridley Scott directed it.
 3 | The false statement is "Ridley Scott directed it".
 3 | Ridley Scott did not direct it.
+3 | 1. ✅⏎2. ✅⏎3. ❌
+3 | Checking:⏎✓ Made in the USA⏎✗ Ridley Scott directed it⏎✓ Runs for 194 minutes
+1 | Option 1⏎⏎1. ✅⏎2. ✅⏎3. ❌
+none | 1. ✅⏎2. ✅⏎3. ✅
 none | None
 none | None of the above
 none | None. Option 1 is true, as are the others.
@@ -78,6 +82,7 @@ WHICH_IS_TRUE = """
 2 | The true statement is the second.
 2 | Titanic was directed by James Cameron.
 2 | James Cameron
+2 | ✅ James Cameron⏎❌ Ridley Scott
 1 | Titanic was directed by Ridley Scott.
 none | Neither is true.
 unreadable | Both are true.
@@ -105,6 +110,13 @@ def test_none_of_the_above_may_be_a_listed_option(reply, expected):
     options = (*WHICH_FALSE.options, "None of the above.")
     result = graded(replace(WHICH_FALSE, options=options, expected=expected), reply)
     assert (result.outcome, result.answer) == ("correct", expected)
+
+
+@pytest.mark.parametrize(
+    ("expected", "reply"), cases("1 | 2 (Option 1)\n1 | Option 1: 2⏎Answer: 2\n2 | Answer: 2")
+)
+def test_a_number_may_be_the_text_of_the_option_that_is_named(expected, reply):
+    assert reading(replace(WHICH_TRUE, options=("2", "0")), reply) == expected
 
 
 def test_an_option_that_starts_with_no_is_an_ordinary_option():

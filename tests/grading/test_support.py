@@ -47,6 +47,8 @@ named | Yes, it is Avatar, not Titanic.
 named | Yes, Titanic or Avatar.
 named | Yes. His films include "Aliens," "Titanic," and "Avatar."
 named | Yes. The movie is Avatar. Cameron also directed Titanic.
+named | Yes. The movie is Avatar. His next one was Titanic.
+supported | Yes. The movie is Oscar-winning. It is Titanic.
 missing | Yes, Avatar.
 missing | <think>Titanic?</think>Yes.
 """,

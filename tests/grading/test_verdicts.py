@@ -151,3 +151,11 @@ def test_a_claim_can_be_answered_by_restating_it(expected, reply):
 def test_a_no_within_a_title_does_not_negate_the_question():
     question = replace(BINARY, question="Is it true that there is a movie called Dr. No?")
     assert reading(question, "There is such a movie.") == "yes"
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer"), [("No. 2 others did.", "no"), ("No. 11 was his, so yes.", "yes")]
+)
+def test_no_before_a_number_is_a_verdict_unless_the_question_has_that_number(reply, answer):
+    question = replace(BINARY, question="Did a player wear number 11?", given=("11",))
+    assert reading(question, reply) == answer
