@@ -105,7 +105,7 @@ def _pattern() -> re.Pattern[str]:
           (?P<digits>\d{{1,3}}(?:(?:,\d\d){{1,3}}(?=,))?(?P<separator>[,.' ])\d{{3}}
                      (?:(?P=separator)\d{{3}}){{0,8}}(?!\d)(?:(?!(?P=separator))[.,]\d{{1,30}})?
                     |\d{{1,30}}(?:[.,]\d{{1,30}})?|\.\d{{1,30}})(?!\.?\d)
-          (?:\ ?(?P<scale>{scales}|{"|".join(words.SHORT_SCALES)})\b
+          (?:(?:\ ?|\)\ (?={scales}))(?P<scale>{scales}|{"|".join(words.SHORT_SCALES)})\b
             |\ ?(?:hours?|hrs?|h)(?:,|\ and)?\ ?(?P<minutes>\d\d?)\ ?m
             |\ {{0,2}}(?:degrees\ )?(?P<hemisphere>south|west|(?<=\ )[sw])\b)?
         | (?P<words>(?:a\ (?=hundred|{scales})|(?:{small})\b)

@@ -118,6 +118,11 @@ ORGANISATION_FORMS = word_set("""
     nv ogc pictures plc productions rc rcd records rsc sa sc sk sl ss ssc studio studios sv the
     ud vfb vfl
 """)
+INSTITUTIONS = word_set("""
+    academy agency airlines association bank center centre clinic college council foundation
+    hospital hotel institute insurance partners school services solutions systems technologies
+    university
+""")
 PLACE_FORMS = word_set("""
     aerodrome airfield airpark airport airstrip field heliport international municipal regional
     strip the

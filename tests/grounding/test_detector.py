@@ -140,6 +140,9 @@ def test_a_value_that_goes_beyond_the_text_is_partly_inferred(value):
         ("$1450 per month", "Rent is $1,450/month."),
         ("Tanaka, Mei", "By Mei Tanaka¹ and others"),
         ("東京", "本社は東京にあります"),
+        (-3_100_000, "a net result of $(3.1) million"),
+        ("CAD 100", "All amounts are in CAD. Total: $100"),
+        ("€10", "It was £10 in London and 10 euros in Paris."),
         ("Москва", "Город: МОСКВА"),
     ],
 )
@@ -152,6 +155,7 @@ def test_other_conventions_are_read(value, text):
     [
         ("CFO", "Signed by the Chief Financial Officer"),
         ("Vice President of Sales", "T. Okafor, VP Sales"),
+        ("Q3 2024", "in the third quarter of 2024"),
         ("Austin, TX", "based in Austin, Texas"),
         ("2024-11-15", "Sent 5 Nov 2024. Reply by Nov 15."),
         ("+15551234567", "Call (555) 123-4567."),
@@ -170,6 +174,10 @@ def test_what_the_document_shortens_or_spells_out_is_inferred(value, text):
         ("24 years", "for twenty-four (24) months"),
         ("USD 142,000", "a salary of CAD 142,000"),
         ("2023-11-15", "Sent 5 Nov 2024. Reply by Nov 15."),
+        ("$1.4 billion", "Sales were $48 million. It paid €1.4bn."),
+        ("$3,500", "Rent: $900. Deposit: EUR 3,500."),
+        (0, "Tel: +44 (0)113 496 0123"),
+        ("Michigan State University", "She studied at the University of Michigan."),
         (2, "2. Term. It runs for a year."),
     ],
 )
@@ -185,6 +193,19 @@ def test_a_flag_is_judged_by_the_words_around_its_name():
     assert score(True, "Pets are not permitted.", name="pets_allowed") > 0.7
     assert score(True, "It is still unpaid.", name="paid") > 0.7
     assert 0.3 < score("yes", "Do you use tobacco? Yes", name="smoker") <= 0.7
+
+
+@pytest.mark.parametrize(
+    ("text", "included"),
+    [
+        ("Pets are not allowed, parking is included.", True),
+        ("No pets. Parking included.", True),
+        ("Non-refundable, parking included.", True),
+        ("No pets, parking or parties.", False),
+    ],
+)
+def test_a_negation_counts_for_a_flag_only_in_its_own_clause(text, included):
+    assert score(included, text, name="parking") <= 0.7 < score(not included, text, name="parking")
 
 
 def test_evidence_is_a_span_of_the_text_and_shows_what_was_altered():

@@ -9,6 +9,7 @@ from pytest_erbench.grading.grounding.document import Document, Support
 from pytest_erbench.grading.grounding.phrases import verbatim
 from pytest_erbench.grading.grounding.words import name_stems
 from pytest_erbench.values.folding import Folded, fold
+from pytest_erbench.values.words import ORDINALS
 
 _INFERRED = 0.5
 _LONGEST = 5  # letters
@@ -32,6 +33,7 @@ def abbreviation(field: str, value: str, document: Document) -> Support | None:
         or _shortened(value, document)
         or _by_initial(field, value, document)
         or _by_state(value, document)
+        or _by_quarter(value, document)
     )
     return span and Support(_INFERRED, f"the document has {document.quote(span)} for it", span)
 
@@ -81,6 +83,19 @@ def _by_state(value: str, document: Document) -> tuple[int, int] | None:
             if len(town) <= 1 and (found := re.search(pattern, document.text)):
                 return found.span()
     return None
+
+
+def _by_quarter(value: str, document: Document) -> tuple[int, int] | None:
+    """Q3 2024, where the document has "the third quarter of 2024"."""
+    spelled = re.sub(
+        r"^Q([1-4])\b", lambda found: f"{[*ORDINALS][int(found[1]) - 1]} quarter", value
+    )
+    if spelled == value:
+        return None
+    there = verbatim(spelled, document) or verbatim(
+        spelled.replace("quarter", "quarter of"), document
+    )
+    return there.span if there else None
 
 
 def _initials(text: Folded) -> Iterator[tuple[str, tuple[int, int]]]:

@@ -12,7 +12,10 @@ from pytest_erbench.values.folding import fold
 from pytest_erbench.values.number import StatedNumber, numbers_in
 
 # Digits that are part of a code, a telephone number or a time: INV-003, 555-01-99, 14:30.
-_COMPOUND = re.compile(r"\b[a-z]+[-_/]\d[\d\-_/]*|\b\d+(?:[-/]\d+){2,}|\b\d\d?:\d\d(?::\d\d)?")
+_COMPOUND = re.compile(
+    r"\b[a-z]+[-_/]\d[\d\-_/]*|\b\d+(?:[-/]\d+){2,}|\b\d\d?:\d\d(?::\d\d)?"
+    r"|\+\d{1,3} ?(?:\(0\))?(?:[ -]?\d){8,12}"
+)
 _NUMBERING = re.compile(r"^ *\d\d?[.)] +[a-z]", re.MULTILINE)  # of a clause, or a list's item
 _FOOTNOTE_MARK = re.compile(r"(?<=[^\W\d]{3})[¹²³⁰-⁹]|(?<!\S)[¹²³⁰-⁹]")  # but not in km²
 _YEAR_DIGITS = 4

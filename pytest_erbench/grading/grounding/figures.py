@@ -50,6 +50,9 @@ _UNITS = {
     "sq": "square",
     "yr": "year",
 }
+_SIGNED_AS = {"AUD": "USD", "BRL": "USD", "CAD": "USD", "CNY": "JPY"}  # "$" may be any dollar
+_BEFORE_AMOUNT = re.compile(r"(?:[$€£¥₹]|\b[A-Z]{3}) ?\Z")
+_AFTER_AMOUNT = re.compile(r" ?(?:[$€£¥₹]|[A-Za-z]{3,7}\b)(?! ?\d)")
 _PERCENT = re.compile(r" ?(?:%|per ?cent)")
 _TELEPHONE = re.compile(r"(?<![\w+])\+?\(?\d(?:(?:[-. ()]{0,2}| / )\d){7,15}(?!\d)")
 _AROUND_ADDRESS = re.compile(r"^(?:https?://)?(?:www\.)?|/$")
@@ -79,7 +82,7 @@ def _reading(
         score, reason = 0.2, "the same share, as a percentage"
     elif stated.value == -value:
         bracketed = (
-            text[stated.start - 1 : stated.start] + text[stated.end : stated.end + 1] == "()"
+            text.endswith("(", 0, stated.start) and ")" in text[stated.start : stated.end + 1]
         )
         score, reason = (0.2, "an amount in brackets") if bracketed else (0.6, "the sign differs")
     elif whole and abs(value) >= 10 and abs(stated.value - value) <= Decimal("0.5"):
@@ -213,6 +216,25 @@ def currency(name: str, document: Document) -> Support:
     if found:
         return Support(0.2, "the same currency", found.span())
     return Support(0.9, f"the document has no amount in {name}")
+
+
+def other_currency(value: Decimal, given: str, document: Document) -> Support | None:
+    """Where the document has the amount, but each time in another currency than `given` has."""
+    signs, span = _signs(given), None
+    for stated in (each for each in document.numbers if signs and each.value == value):
+        start, end = document.source(stated.start, stated.end)
+        before = _BEFORE_AMOUNT.search(document.text, max(start - 4, 0), start)
+        after = _AFTER_AMOUNT.match(document.text, end)
+        span = before.start() if before else start, after.end() if after else end
+        written = _signs(document.text[slice(*span)])
+        if not written or written & signs:
+            return None
+    return span and Support(0.9, f"the document has {document.quote(span)} instead", span)
+
+
+def _signs(text: str) -> set[str]:
+    named = (name for name, signs in CURRENCIES.items() if re.search(signs, text, re.IGNORECASE))
+    return {_SIGNED_AS.get(name, name) for name in named}
 
 
 def _altered(

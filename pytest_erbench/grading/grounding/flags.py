@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
+
 from pytest_erbench.grading.grounding.document import Document, Support
 from pytest_erbench.grading.grounding.words import name_stems, stem
 
 _DENIALS = ("non", "denies", "denied", "negative", "prohibited", "forbidden")
 _FLAGS = {"yes": True, "true": True, "y": True, "no": False, "false": False, "n": False}
+_BREAK = re.compile(r"[.;!?]\s")
 _SHORTEST_ROOT = 5  # letters
 _REACH = 3  # of a negation, in words
 
@@ -55,5 +58,15 @@ def _is_denied(index: int, document: Document) -> bool:
     text, stop = document.folded, index + 1
     while stop <= index + _REACH and stop < len(text.words) and text.gap(stop) == " ":
         stop += 1
-    near = range(max(index - _REACH, 0), stop)
-    return any(document.stems[at] == "not" or text.words[at] in _DENIALS for at in near)
+    first = index
+    while first > max(index - _REACH, 0) and not _BREAK.search(text.gap(first)):
+        first -= 1
+    denials = (
+        at for at in range(first, stop) if document.stems[at] == "not" or text.words[at] in _DENIALS
+    )
+    # "No pets, smoking or parties" reaches over a comma, but "not allowed, parking …" does not.
+    return any(
+        text.words[at] not in ("non", "not", "t")
+        or "," not in "".join(map(text.gap, range(at + 1, index + 1)))
+        for at in denials
+    )

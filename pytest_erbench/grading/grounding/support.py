@@ -16,7 +16,7 @@ from pytest_erbench.values.base import Keyword, ValueType
 from pytest_erbench.values.folding import fold
 from pytest_erbench.values.number import Number, parse_number
 from pytest_erbench.values.place import country_named
-from pytest_erbench.values.words import ORGANISATION_FORMS
+from pytest_erbench.values.words import INSTITUTIONS, ORGANISATION_FORMS
 
 _NAMES = ("person", "organisation", "place", "title")
 _CODE = re.compile(
@@ -109,6 +109,8 @@ def _amount(value: object, text: str, document: Document, kind: ValueType | None
             if re.search(signs, text, re.IGNORECASE)
             and (found := figures.currency(name, document)).span is None
         ]
+    if other := figures.other_currency(stated, text, document):
+        checks.append(other)
     if text.isdigit() and len(text) > 3:  # perhaps an order number, or a telephone's
         return _best([_worst(checks), figures.code(text, document)])
     return _worst(checks)
@@ -147,7 +149,8 @@ def _name_types(field: str, text: str) -> list[ValueType]:
     if inferred.name in _NAMES and inferred.name != "organisation":
         return [inferred]
     # A vendor or a customer may be either, but nobody is called "Ltd".
-    impersonal = not ORGANISATION_FORMS.isdisjoint(fold(text).words) or re.search(r"\d", text)
+    forms = ORGANISATION_FORMS | INSTITUTIONS
+    impersonal = not forms.isdisjoint(fold(text).words) or re.search(r"\d", text)
     either = ("organisation",) if impersonal else ("organisation", "person")
     return [BUILTIN_TYPES[name] for name in either]
 
