@@ -75,6 +75,24 @@ def test_a_claim_is_checked_against_the_row(claim, verdict):
     assert verdicts(claim) == [verdict]
 
 
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "Cameron directed The Terminator in 1984.",
+        "It won the Academy Award for Best Director.",
+        "The ship sank in 1912.",
+        "Step 2: It runs long.",
+    ],
+)
+def test_a_remark_on_something_else_contradicts_nothing(aside):
+    assert verdicts(aside) == ["neutral"]
+
+
+def test_a_negation_holds_for_its_own_clause():
+    assert verdicts("It was released in 1999 and did not flop.") == ["contradicted", "neutral"]
+    assert verdicts("It was directed by Cameron, who was not rich.") == ["entailed", "neutral"]
+
+
 def test_a_correction_is_two_claims():
     assert (
         verdicts("It was not directed by Ridley Scott, but by James Cameron.") == ["entailed"] * 2
@@ -194,6 +212,10 @@ def test_the_answer_token_of_an_option_is_its_number():
         ("Yes, I think so.", 0.7),
         ("Yes. It might be Titanic.", 0.5),
         ("Yes. I am 60% sure.", 0.6),
+        ("Yes. **Confidence:** 0.9", 0.9),
+        ("Yes, but I can't say for sure.", 0.5),
+        ("Yes. I cannot be certain.", 0.5),
+        ("Yes. I'm not entirely 100% certain.", 0.5),
     ],
 )
 def test_without_logprobs_confidence_comes_from_the_wording(text, expected):

@@ -8,6 +8,8 @@ from pytest_erbench.grading.sentences import sentence_spans
 
 _CLAUSE_END = re.compile(
     r";|,? \b(?:but|whereas|although|because)\b |, (?=not\b)|(?= rather than )"
+    # A negation holds for its own clause only.
+    r"|(?:,? and|, who|, which) (?=(?:\w+ ){0,2}(?:not|never|\w+n['’]t)\b)"
 )
 # The verdict is checked as a whole, so it is no part of any other claim.
 _VERDICT = re.compile(

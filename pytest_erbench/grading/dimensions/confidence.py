@@ -9,11 +9,12 @@ from collections import defaultdict
 from pytest_erbench.grading.result import Result
 from pytest_erbench.models.reply import Token
 
+_NOT = r"(?:not|cannot|\w+n['’]t) (?:\w+ ){0,2}"
 # The first pattern that fits decides, so that "not certain" is doubt and not certainty.
 _WORDINGS = (
     (
         0.5,
-        r"(?:not|n['’]t) (?:\w+ |100% )?(?:sure|certain|confident)|unsure|uncertain|maybe|perhaps"
+        rf"{_NOT}(?:100% )?(?:sure|certain|confident)|unsure|uncertain|maybe|perhaps"
         r"|possibly|guess\w*|might|(?:may|could) (?:be|have)",
     ),
     (
@@ -31,7 +32,7 @@ _WORDINGS = (
 _PLAIN = 0.85
 _STATED = re.compile(
     r"(?<![\d.])(100|\d\d?(?:\.\d+)?) ?% (?:sure|certain|confiden)"
-    r"|confidence(?: is|:) (100|\d\d?(?:\.\d+)?) ?%",
+    r"|confidence(?: level| score)?(?: is|:)[ *]+(?:(100|\d\d?(?:\.\d+)?) ?%|(0\.\d+|1\.0+)\b)",
     re.IGNORECASE,
 )
 
@@ -82,6 +83,6 @@ def _from_wording(text: str) -> float:
         _PLAIN,
     )
     stated = _STATED.search(text)
-    if stated and not text[: stated.start()].endswith("not "):
-        return float(stated[1] or stated[2]) / 100
+    if stated and not re.search(rf"\b{_NOT}$", text[: stated.start()][-60:]):
+        return float(stated[3]) if stated[3] else float(stated[1] or stated[2]) / 100
     return worded

@@ -16,11 +16,19 @@ from pytest_erbench.values.base import Match, Types
 from pytest_erbench.values.folding import Folded, Span
 from pytest_erbench.values.names import is_proper
 from pytest_erbench.values.number import StatedNumber
-from pytest_erbench.values.words import COMMON_WORDS, MONTHS, NAME_PARTICLES, NAMING_WORDS, word_set
+from pytest_erbench.values.words import (
+    ARTICLES,
+    COMMON_WORDS,
+    MONTHS,
+    NAME_PARTICLES,
+    NAMING_WORDS,
+    word_set,
+)
 
 Verdict = Literal["entailed", "contradicted", "neutral"]
 
 _LINKS = word_set("is was are were")
+_NUMBERED = word_set("fact option statement step")
 _NAME_JOINTS = NAME_PARTICLES | word_set("of the")
 # Words such as "actually" and "movie", which add nothing to a claim.
 _FILLERS = COMMON_WORDS - word_set("another first last only other")
@@ -86,10 +94,14 @@ class _Claim:
         leading = next((span for span, cell in names.items() if cell is None), None)
         if leading and not any(span < leading for span, _ in self._values):
             return Reading(self._claim, {}, (), self._holds(), False, self._by_sums("neutral"))
-        others = (*names.values(), *self._swapped(), *self._reworded(), *self._other_figures())
+        # So are the figures after one that is an object: "Cameron made Avatar in 2009".
+        objects = [span[0] for span, cell in names.items() if not cell and self._is_object(span)]
+        figures = self._other_figures(min(objects, default=len(self._stems)))
+        others = (*names.values(), *self._swapped(), *self._reworded(), *figures)
         replaced = tuple(dict.fromkeys(cell for cell in others if cell))
         denied = self._is_denied()
-        verdict = self._by_sums(self._verdict(replaced, denied))
+        beside_the_row = objects and not replaced and len(self._named) < 2
+        verdict = self._by_sums("neutral" if beside_the_row else self._verdict(replaced, denied))
         return Reading(self._claim, self._named, replaced, self._holds(), denied, verdict)
 
     def _verdict(self, replaced: Sequence[Cell], denied: bool) -> Verdict:
@@ -129,9 +141,11 @@ class _Claim:
         """The runs of capitalised words that are no value of the row."""
         text, runs = self._text, list[Span]()
         for index, found in enumerate(self._stems):
-            if index in self._taken or not is_proper(text, index) or text.words[index] in MONTHS:
+            goes_on = runs and runs[-1][1] == index and text.joined(index)  # "Best Director"
+            proper = text.capitalised(index) if goes_on else is_proper(text, index)
+            if index in self._taken or not proper or text.words[index] in MONTHS:
                 continue
-            cue = any(found in cell.cues for cell in self._reader.cells)
+            cue = not goes_on and any(found in cell.cues for cell in self._reader.cells)
             if cue or (index == 0 and text.words[0].endswith(("ly", "ed", "ing"))):
                 continue
             if runs and _NAME_JOINTS.issuperset(text.words[runs[-1][1] : index]):
@@ -139,6 +153,13 @@ class _Claim:
             else:
                 runs.append((index, index + 1))
         return runs
+
+    def _is_object(self, name: Span) -> bool:
+        """Whether a name follows a verb, in a claim that has not named the row's title."""
+        before = name[0] - 1 - (self._text.word(name[0] - 1) in ARTICLES)
+        titled = any(cell.keyword.type == "title" for cell in self._named)
+        described = self._text.joined(name[1]) and self._stems[name[1]]  # "an American film"
+        return before >= 0 and self._stems[before] is not None and not titled and not described
 
     def _column_of(self, name: Span) -> Cell | None:
         """The column that a foreign name is offered for."""
@@ -200,16 +221,18 @@ class _Claim:
                 if cell.keyword.value.islower() and self._content(index - 1, -1) in cell.cues:
                     yield from [cell] if self._content(index, 1) else []
 
-    def _other_figures(self) -> Iterator[Cell | None]:
+    def _other_figures(self, limit: int) -> Iterator[Cell | None]:
+        """The columns for which the words up to `limit` give another figure."""
+        passed_over = self._taken.union(range(limit, len(self._stems)))
         for start, end, _ in self._document.dates:
-            if self._taken.isdisjoint(range(*self._text.span(start, end))):
+            if passed_over.isdisjoint(range(*self._text.span(start, end))):
                 yield self._meant(
                     [cell for cell in self._open if cell.keyword.type == "date"], None
                 )
         for number in {each.start: each for each in self._document.numbers}.values():
             first, stop = self._text.span(number.start, number.end)
-            counted = self._text.word(first - 1) == "option" or self._text.word(first) == "one"
-            if self._taken.isdisjoint(range(first, stop)) and not counted:
+            counted = self._text.word(first - 1) in _NUMBERED or self._text.word(first) == "one"
+            if passed_over.isdisjoint(range(first, stop)) and not counted:
                 yield self._meant(
                     [c for c in self._open if _is_like(number, c, self._text)], number
                 )
@@ -219,10 +242,17 @@ class _Claim:
         for cell in candidates:
             if not cell.cues.isdisjoint(self._stems):
                 return cell
+        if self._has_other_subject():
+            return None
         for cell in candidates:
             if cell.asked and cell in self._reader.unsaid and _is_near(number, cell):
                 return cell
         return None
+
+    def _has_other_subject(self) -> bool:
+        """As in "The ship sank in 1912", where nothing is of the row or of the question."""
+        known = self._named or not self._reader.familiar.isdisjoint(self._stems)
+        return self._text.word(0) == "the" and not known and self._text.word(1) not in _FILLERS
 
 
 def _is_like(number: StatedNumber, cell: Cell, text: Folded) -> bool:
