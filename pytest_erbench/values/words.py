@@ -102,7 +102,7 @@ _NICKNAMES = """
     john jack johnny jon, joseph joe, katherine catherine kathryn kate kathy, lawrence larry,
     margaret maggie meg peggy, michael mike mick, nicholas nicolas nick, richard dick rick,
     robert bob bobby robbie, stephen steven steve, thomas tom tommy, william bill billy,
-    mark marc, mohamed mohammed muhammad mohammad mo
+    lionel leo, mark marc, mohamed mohammed muhammad mohammad mo
 """
 NICKNAMES = tuple(map(word_set, _NICKNAMES.split(",")))
 

@@ -16,6 +16,7 @@ person | Sebastian Faulks | By Faulks, Sebastian. | Faulks, Sebastian
 person | Ridley Scott | Tony Scott directed it. | -
 person | Ridley Scott | Tony Scott directed it. Scott was proud. | -
 person | Ridley Scott | T. Scott directed it. | -
+person | Lionel Messi | It is Leo Messi. | Leo Messi
 person | Hugo Black | Justice Black wrote it. | Black
 person | Earl Warren | It was Chief Justice Warren. | Warren
 person | Earl Warren | It was Chief Justice Warren Burger. | -
