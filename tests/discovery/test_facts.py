@@ -209,3 +209,12 @@ def test_a_unit_in_a_name_is_read_as_one(inferred):
 def test_a_car_is_called_by_its_model(inferred):
     rows = [("make", "model"), ("Ford", "Pinto"), ("Honda", "Civic"), ("Toyota", "Corolla")]
     assert "Is there a car named Civic made by Honda?" in inferred(cars=rows).text
+
+
+def test_a_table_of_full_names_may_hold_other_things_too(inferred):
+    places = [("Chiba", "Japan"), ("Zulia", "Venezuela")] * 2
+    names = [("Kenji", "Abe"), ("Luis", "Mora"), ("Taro", "Ito"), ("Omar", "Paz")]
+    rows = [(*name, *place) for name, place in zip(names, places, strict=True)]
+    header = ("first_name", "last_name", "birth_state", "birth_country")
+    text = inferred(players=[header, *rows]).text
+    assert "What is the country of the state Chiba? Japan" in text

@@ -78,3 +78,32 @@ def test_records_about_people_are_private_whatever_the_table_is_called(inferred,
 def test_such_a_column_alone_makes_nothing_private(inferred):
     assert "Quill" in inferred(ministers=with_column(PEOPLE, "department", "xyz")).text
     assert "Oslo" in inferred(towns=with_column(TOWNS, "department", "uvwxyz")).text
+
+
+@pytest.mark.parametrize("table", ["people", "members", "Sheet1", "roster", "staff_2023_old"])
+def test_a_bare_list_of_people_is_private(inferred, table):
+    found = inferred(**{table: PEOPLE})
+    assert found.fds == []
+    assert f"table {table}" in found.notes
+
+
+@pytest.mark.parametrize("table", ["persons", "patient_visits", "alumni"])
+def test_a_bare_list_is_private_whatever_its_given_names(inferred, table):
+    rows = [("name", "city"), ("Thandiwe Moyo", "Gweru"), ("Siobhán Doyle", "Cork")]
+    assert inferred(**{table: rows}).fds == []
+
+
+def test_a_list_of_people_is_public_if_it_records_what_public_figures_have(inferred):
+    assert "Quill" in inferred(people=with_column(PEOPLE, "death_year", [1901, 1950, 1987])).text
+
+
+def test_a_list_of_people_is_public_if_they_are_credited_with_works(inferred):
+    script = "create table films (title, director_id references people (id));"
+    script += "insert into films values ('Thaw', 1), ('Ebb', 2), ('Drift', 3);"
+    assert "directed by Anna Quill" in inferred(script, people=PEOPLE).text
+
+
+def test_people_of_a_kind_that_we_cannot_place_are_asked_about_with_a_line(inferred):
+    found = inferred(chemists=PEOPLE)
+    assert "Quill" in found.text
+    assert "took the people in chemists for public figures" in found.notes

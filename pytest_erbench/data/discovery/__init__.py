@@ -75,6 +75,10 @@ def discover(db: Database, name: str, types: Types) -> Discovery:
             "no column surely has just one true value, so every question states a truth and "
             "agreeing would score full marks: if one has, take out its `exclusive = false`"
         )
+    if public := _unknown_people(kept):
+        notes.append(
+            f"took the people in {_listed(public)} for public figures: check that they are"
+        )
     if (found := sum(map(len, proposals))) > len(kept):
         notes.append(f"kept the best {len(kept)} of {found} facts")
     if len(tables) > MOST_TABLES:
@@ -124,6 +128,12 @@ def _extraction(table: Table, taken: Sequence[draft.DraftFact]) -> draft.DraftFa
     fd = draft.write_fd(table.name, [file], fields)
     name = draft.fact_name(f"{table.name} fields", taken)
     return draft.DraftFact(name, fd, ("extraction",), {"document": document})
+
+
+def _unknown_people(proposals: Sequence[Proposal]) -> list[str]:
+    """Tables of people's names whose noun we can't place: chemists, or a firm's own word."""
+    named = (p.entity for p in proposals if p.entity.label and not p.entity.noun.is_a("people"))
+    return list(dict.fromkeys(each.table.name for each in named if each.label[-1].type == "person"))
 
 
 def _omissions(survey: Survey) -> Iterator[str]:

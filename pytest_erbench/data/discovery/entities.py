@@ -48,6 +48,7 @@ class Survey:
         self.private_columns: dict[str, list[str]] = {}
         self.failures: list[str] = []
         self._types = types
+        self._lists_of_people: list[str] = []
         samples = dict(self._samples(db, tables))
         self.has_rows = bool(samples)
         tables = [table for table in tables if table.name in samples]
@@ -59,6 +60,7 @@ class Survey:
         for name, entity in self.entities.items():
             with guard(db, f"looking for the foreign keys of {name}"):
                 links[name] = (*entity.table.foreign_keys, *finder.undeclared(entity.table))
+        self._drop_lists_of_people(links)
         self._drop_records_of_people(links)
         for name in list(filter(_is_internal, self.entities)):
             del self.entities[name]
@@ -89,9 +91,11 @@ class Survey:
         if privacy.is_private_table(table, noun, sample, private):
             self.private_tables.append(table.name)
             return
+        if is_list := privacy.is_list_of_people(table, noun, label, sample):
+            self._lists_of_people.append(table.name)
         if private:
             self.private_columns[table.name] = private
-        noun = noun or Name(("person",) if len(label) == 2 else ("entry",))
+        noun = noun or Name(("person",) if is_list or len(label) == 2 else ("entry",))
         aliases = [name for name in public if Name.of(name).mentions("aliases")]
         self.entities[table.name] = Entity(
             table,
@@ -120,6 +124,12 @@ class Survey:
             placeholders=find_placeholders(values),
         )
 
+    def _drop_lists_of_people(self, links: Mapping[str, tuple[ForeignKey, ...]]) -> None:
+        for name in self._lists_of_people:
+            referrers = [(each, key) for each in links for key in links[each] if key.table == name]
+            if not privacy.shows_renown(self.entities[name].table, referrers):
+                self._drop_as_private(name)
+
     def _drop_records_of_people(self, links: Mapping[str, tuple[ForeignKey, ...]]) -> None:
         """Rows with no name of their own that point at a private table are about its people."""
         while records := [
@@ -128,10 +138,13 @@ class Survey:
             if (not entity.label or entity.noun != table_noun(name) or _is_internal(name))
             and any(key.table in self.private_tables for key in links[name])
         ]:
-            self.private_tables.extend(records)
             for name in records:
-                del self.entities[name]
-                self.private_columns.pop(name, None)
+                self._drop_as_private(name)
+
+    def _drop_as_private(self, name: str) -> None:
+        self.private_tables.append(name)
+        del self.entities[name]
+        self.private_columns.pop(name, None)
 
     def _columns(self, entity: Entity, links: tuple[ForeignKey, ...]) -> Iterator[Column]:
         unwanted = {each.name for each in entity.label}

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from pytest_erbench.data.discovery.columns import spread
+from pytest_erbench.data.discovery.columns import mostly, spread
 from pytest_erbench.data.discovery.labels import table_noun
+from pytest_erbench.data.discovery.links import KEY_WORDS
 from pytest_erbench.data.discovery.sample import Sample
 from pytest_erbench.data.discovery.words import Name, terms
-from pytest_erbench.data.schema import Table
+from pytest_erbench.data.schema import ForeignKey, Table
 
 _PRIVATE_VALUE = re.compile(
     r"""
@@ -27,6 +28,7 @@ _PRIVATE_VALUE = re.compile(
 _THINGS = ("places", "located", "works", "goods")
 _TELLING_SHARE = 0.1
 _PLAIN_SHARE = 0.3
+_FULL_NAME = re.compile(r"(?:[^\W\d_a-z][^\s\d,]*,? ){1,3}[^\W\d_a-z][^\s\d]*")
 _ALARMING_SHARE = 0.02
 
 
@@ -45,7 +47,7 @@ def is_private_table(table: Table, noun: Name, sample: Sample, private: Sequence
     is_thing = all(any(each.is_a(kind) for kind in _THINGS) for each in nouns)
     has_names = _has_names(table, sample, is_thing)
     if not private:
-        is_famous = any(each.is_a("people") and not each.is_a("anybody") for each in nouns)
+        is_famous = any(map(_is_famous, nouns))
         return has_names and not is_famous and any(name.mentions("records") for name in names)
     if has_names or is_thing:
         return has_names
@@ -55,6 +57,35 @@ def is_private_table(table: Table, noun: Name, sample: Sample, private: Sequence
         # With no sign of what the rows are, an e-mail address is taken to be a person's.
         or not noun
     )
+
+
+def is_list_of_people(table: Table, noun: Name, label: Sequence[str], sample: Sample) -> bool:
+    """Whether its rows bear people's names, and its own name gives no reason to know them."""
+    if not label or any(noun.is_a(kind) for kind in _THINGS):
+        return False
+    if noun.is_a("people"):
+        return noun.is_a("anybody")
+    values = spread(sample.values(label[0]))
+    has_names = len(label) == 2 or names_people(values, _PLAIN_SHARE)
+    written = Name.of(table.name)
+    if written.mentions("private_people") or written.mentions("gatherings"):
+        return has_names or mostly(values, _FULL_NAME.fullmatch)
+    return has_names and not noun
+
+
+def shows_renown(table: Table, referrers: Sequence[tuple[str, ForeignKey]]) -> bool:
+    """Whether its people have what public figures have, or other tables credit them with works."""
+    if any(Name.of(column).mentions("renown") for column in table.columns):
+        return True
+    roles = [table_noun(name) for name, _ in referrers]
+    roles += [Name.of(key.columns[-1]).without(KEY_WORDS) for _, key in referrers]
+    return any(
+        _is_famous(role) or role.mentions("makers") or role.mentions("renown") for role in roles
+    )
+
+
+def _is_famous(noun: Name) -> bool:
+    return noun.is_a("people") and not noun.is_a("anybody")
 
 
 def names_people(values: Sequence[object], share: float = _TELLING_SHARE) -> bool:

@@ -18,9 +18,11 @@ Templates = dict[tuple[str, ...], str | list[str]]
 
 
 def templates_for(proposal: Proposal, entities: Mapping[str, Entity]) -> Templates:
-    templates = _by_full_name(proposal, entities) if proposal.entity.label[1:] else {}
+    templates: Templates = {}
     if proposal.of_a_part:
         templates = _of_a_part(proposal)
+    elif proposal.entity.label[1:]:
+        templates = _by_full_name(proposal, entities)
     if proposal.confirms:
         templates.update(_confirming(proposal, entities))
     return {key: text for key, text in templates.items() if key[0] in proposal.kinds}
@@ -46,7 +48,9 @@ def _of_a_part(proposal: Proposal) -> Templates:
     """The default would speak of the row: of the track, where the album is meant."""
     entity, (part,), (column,) = proposal.entity, proposal.determinants, proposal.dependents
     name = _filled('"{}"' if part.type == "title" else "{}", part.name)
-    its = f"the {noun_of(column, entity)} of the {noun_of(part, entity)} {name}"
+    # Chiba is a state, though to the row it is a state of birth.
+    asked, whole = (c.words.head if c.is_place else noun_of(c, entity) for c in (column, part))
+    its = f"the {asked} of the {whole} {name}"
     return {
         ("claim",): f"Is {_filled('{}', column.name)} {its}?",
         ("open",): f"{_pronoun(column)} is {its}?",
