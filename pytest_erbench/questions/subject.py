@@ -91,6 +91,10 @@ class Subject:
             return True
         return self._clues & _long_words(own) != self._clues & _long_words(other)
 
+    def _dates(self, own: str, other: str) -> bool:
+        """Whether the determinants show the year of one date, which the other lacks."""
+        return own[:4] != other[:4] and is_shown(own[:4], self._determinants)
+
     @cached_property
     def _clues(self) -> set[str]:
         return _long_words(self._determinants)
@@ -115,6 +119,8 @@ class Subject:
         if true == false or longer > 2 * shorter + 12:
             return None
         if self._hints_at(true, false) or other._hints_at(false, true):
+            return None
+        if field.type.name == "date" and (self._dates(true, false) or other._dates(false, true)):
             return None
         if self._exclusive_determinants == other._exclusive_determinants != []:
             return None  # the same director and year: both films may have this star

@@ -16,6 +16,7 @@ from pytest_erbench.data.database import guard
 from pytest_erbench.data.discovery import draft
 from pytest_erbench.data.discovery.dependencies import YES_OR_NO, Proposal, propose
 from pytest_erbench.data.discovery.entities import Survey
+from pytest_erbench.data.discovery.quiz import quiz_fact
 from pytest_erbench.data.schema import Schema, Table, read_schema
 from pytest_erbench.values.base import Types
 
@@ -69,6 +70,10 @@ def discover(db: Database, name: str, types: Types) -> Discovery:
 
     kept = _fair_share(proposals)
     facts = draft.draft_facts(kept, survey.entities)
+    for table_name, entity in survey.entities.items():
+        private = survey.private_columns.get(table_name, ())
+        if quiz := quiz_fact(entity, private, draft.fact_name(f"{table_name} answer", facts)):
+            facts.append(quiz)
     notes = list(_omissions(survey))
     if kept and all(each.kinds == YES_OR_NO for each in kept):
         notes.append(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import enum
 import re
 import statistics
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ from pytest_erbench.values.base import Types
 _LONGEST_VALUE = 80
 _ENOUGH_VALUES = 300
 _UNIQUE = 0.98
+_CONSTANT = 0.99
 _MOST_STRAY_WORDS = 10
 _MACHINE_TEXT = re.compile(
     r"""
@@ -56,7 +58,8 @@ class Column:
     role: Role
     type: str = "text"
     exclusive: bool = False
-    loosely_named: bool = False  # a right answer may be put otherwise: Texas for TX
+    loosely_named: bool = False  # a right answer may be put otherwise
+    abbreviated: bool = False  # a right reply would say Texas, which doesn't name TX
     tolerance: float | None = None
     link: ForeignKey | None = None
     declared: bool = True  # whether the schema knows the link
@@ -87,9 +90,11 @@ def read_column(name: str, values: Sequence[object], noun: Name, types: Types) -
     """The column of a table of `noun`s, or None if it has no place in a question."""
     written = Name.without_unit(name)
     words = _as_noun(written)
+    if _is_code_of_its_place(words, values, noun):
+        words = words.without(["code"])
     placeholders = tuple(sorted({*find_placeholders(values), *_words_among_numbers(values)}))
     values = spread([value for value in values if value not in placeholders])
-    if len(set(values)) < 2 or _is_unaskable(words, values, noun):
+    if _hardly_varies(values) or _is_unaskable(words, values, noun):
         return None
     kind = infer_type(name if words == written else words.term, values, types).name
     if kind == "date" and mostly(values, _FIRST_OF_MONTH.match, 0.9):
@@ -106,7 +111,7 @@ def read_column(name: str, values: Sequence[object], noun: Name, types: Types) -
     is_quantity = role in (Role.MEASURE, Role.FIGURE)
     if is_quantity:
         words = Name.of(name)
-    elif role is Role.TRAIT:
+    elif role is Role.TRAIT and not words.mentions("kinds_of_name"):
         words = words.without(["name"]) or words
     return Column(
         name,
@@ -114,7 +119,8 @@ def read_column(name: str, values: Sequence[object], noun: Name, types: Types) -
         role,
         type="code" if role is Role.CODE and kind != "number" else kind,
         exclusive=_is_exclusive(role, words, values, noun),
-        loosely_named=abbreviated or words.is_a("loosely_named") or is_uncertain_day,
+        loosely_named=words.is_a("loosely_named") or is_uncertain_day,
+        abbreviated=abbreviated,
         tolerance=_tolerance(values) if is_quantity else None,
         placeholders=placeholders,
     )
@@ -196,6 +202,18 @@ def _as_noun(words: Name) -> Name:
     phrase = " ".join([*words.words, "{}"])
     nouns = [noun for noun, each in section("phrases").items() if each == phrase]
     return Name((nouns[0],)) if nouns and len(words.words) > 1 else words
+
+
+def _hardly_varies(values: Sequence[object]) -> bool:
+    """Then only the few odd rows could have a false value."""
+    return max(Counter(values).values(), default=0) >= _CONSTANT * len(values)
+
+
+def _is_code_of_its_place(words: Name, values: Sequence[object], noun: Name) -> bool:
+    """A town's country code says where the town is, not which town it is."""
+    is_named_so = words.words[1:] == ("code",) and words.words[0] != noun.head
+    is_place = is_named_so and place_size(words.without(["code"])) > 0
+    return is_place and mostly(spread(values), re.compile("[A-Z]{2,3}").fullmatch)
 
 
 def _words_among_numbers(values: Sequence[object]) -> set[str]:

@@ -105,6 +105,8 @@ def _details(entity: Entity, columns: Sequence[Column]) -> list[Proposal]:
 def _kinds(entity: Entity, naming: Sequence[Column], asked: Column) -> tuple[str, ...]:
     if asked.tolerance is not None:
         return ("two-choice",)  # nobody can be blamed for not giving this source's very figure
+    if asked.abbreviated:
+        return ("two-choice",)
     has_namesakes = _has_namesakes(entity) and tuple(naming) == entity.label
     if has_namesakes or asked.loosely_named:
         return ("claim", "two-choice")
@@ -215,7 +217,8 @@ def _chain(
             continue
         target = entities[link.link.table]
         ends = [each for each in _askable(target) if each.exclusive and each.specificity]
-        ends = [e for e in ends if e.role is not Role.CODE and not _is_spelled_out(target, e)]
+        ends = [e for e in ends if not (e.role is Role.CODE or e.abbreviated)]
+        ends = [e for e in ends if not _is_spelled_out(target, e)]
         if ends and (naming := _naming(entity, link)):
             end = ends[0]
             kinds = (*YES_OR_NO, *_kinds(entity, naming, end)) if link.exclusive else YES_OR_NO
@@ -225,7 +228,7 @@ def _chain(
 
 def _parts(entity: Entity, columns: Sequence[Column]) -> Iterator[Proposal]:
     """A flat sheet holds other things too: albums with their artists, states in their country."""
-    plain = [each for each in columns if each.role is Role.TRAIT]
+    plain = [each for each in columns if each.role is Role.TRAIT and not each.abbreviated]
     for part, asked in product(plain, plain):
         is_its_own = lies_within(part.words, asked.words) or (
             part.words.is_a("works") and asked.words.is_a("makers")
@@ -243,6 +246,10 @@ def _clues(entity: Entity) -> list[Column]:
     clues = [each for each in _askable(entity) if each.specificity and each.role is not Role.CODE]
     # Free text that differs in every row would "identify" it whatever stood beside it.
     clues = [c for c in clues if c.specificity > 1 or entity.sample.variety(c.name) < _NEARLY_HOLDS]
+    years = [each for each in clues if each.type == "year"]  # a date would only repeat its year
+    clues = [
+        c for c in clues if c.type != "date" or not any(_spells_out(entity, c, y) for y in years)
+    ]
     return sorted(clues, key=lambda each: (-each.specificity, not each.exclusive))[:_MOST_CLUES]
 
 
@@ -280,7 +287,8 @@ def _spells_out(entity: Entity, shown: Column, asked: Column) -> bool:
     if shown.link or asked.link or asked.role is Role.CODE:
         return False
     rows = entity.sample.rows([shown.name, asked.name])
-    rows = rows[:: len(rows) // _ENOUGH_ROWS + 1]
+    blanks = {each.casefold() for each in asked.placeholders}
+    rows = [row for row in rows[:: len(rows) // _ENOUGH_ROWS + 1] if row[1] not in blanks]
     spelled_out = sum(_spaced(value) in _spaced(whole) for whole, value in rows)
     return spelled_out > _GIVEN_AWAY * len(rows)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from pytest_erbench.data.discovery.columns import (
     Role,
     find_placeholders,
     is_single_valued,
+    mostly,
     read_column,
     spread,
 )
@@ -24,9 +25,12 @@ from pytest_erbench.data.schema import ForeignKey, Table
 from pytest_erbench.errors import ErbenchError
 from pytest_erbench.values import infer_type
 from pytest_erbench.values.base import Types
+from pytest_erbench.values.place import country_named
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
+
+_MANY_COUNTRIES = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +92,8 @@ class Survey:
         public = [name for name in table.columns if name not in private and name not in linking]
         label = find_label(public, noun, sample)
         noun = label_noun(label, noun)
+        if label and not noun.is_a("places") and _lists_countries(sample.values(label[0])):
+            noun = Name(("country",))
         if privacy.is_private_table(table, noun, sample, private):
             self.private_tables.append(table.name)
             return
@@ -165,7 +171,7 @@ class Survey:
 
     def _link(self, entity: Entity, key: ForeignKey) -> Column | None:
         target = self.entities.get(key.table)
-        if target is None or not target.label:
+        if target is None or not target.label or _is_copy(entity, target):
             return None
         names = [Name.of(column).words for column in key.columns]
         shared = tuple(word for word in names[-1] if all(word in name for name in names))
@@ -185,6 +191,19 @@ class Survey:
             link=key,
             declared=key in entity.table.foreign_keys,
         )
+
+
+def _lists_countries(names: Sequence[object]) -> bool:
+    """Whatever its file is called. A short list may be of teams, or of ships."""
+    return len(set(names)) >= _MANY_COUNTRIES and mostly(spread(names), country_named, 0.7)
+
+
+def _is_copy(entity: Entity, target: Entity) -> bool:
+    """Whether its rows bear the names of the rows that they point at."""
+    if entity is target or not entity.label:
+        return False
+    names, known = (set(each.sample.values(each.label[-1].name)) for each in (entity, target))
+    return names <= known
 
 
 def _is_internal(table: str) -> bool:

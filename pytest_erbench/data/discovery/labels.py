@@ -70,7 +70,9 @@ def label_noun(label: Sequence[str], noun: Name) -> Name:
         return noun
     named = Name.without_unit(label[0]).without(terms("label") | terms("label_qualifiers"))
     stems = (noun.term or " ", noun.term[:1] + "name", "model")
-    says_nothing = named.is_a("prose") or named.term.startswith(stems)
+    says_nothing = (
+        named.is_a("prose") or named.is_a("kinds_of_name") or named.term.startswith(stems)
+    )
     return noun if not named or says_nothing or named.term == noun.head else named.singular()
 
 
@@ -95,7 +97,9 @@ def _leading_text(
             )
         ):
             continue
-        if words.head == "code" or (words.is_a("prose") and words.head != "description"):
+        if words.head == "code" or words.is_a("classes"):
+            continue
+        if words.is_a("prose") and words.head != "description":
             continue
         if not _are_words(spread(sample.values(column))):
             continue

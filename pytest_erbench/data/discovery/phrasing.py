@@ -20,7 +20,8 @@ def noun_of(column: Column, entity: Entity) -> str:
             return "title" if column.type == "title" else "name"
         return "first name" if column == entity.label[0] else "last name"
     if event := _event(column, entity):
-        return f"{_aspect(column)} of {section('events')[event][0]}"
+        noun, aspect = section("events")[event][0], _aspect(column)
+        return f"{noun} {aspect}" if noun in ("start", "end") else f"{aspect} of {noun}"
     words = column.words
     # In a table of tracks, TrackGenre is just the genre; but "country code" stays whole,
     # and so does "vice president".
@@ -60,6 +61,8 @@ def _phrase(column: Column, entity: Entity) -> str:
     phrase: str = phrases.get(Name.of(noun).term, plain)
     if not place_size(column.words) or phrase == plain:
         return phrase
+    if entity.noun.is_a("firms"):
+        return f"based {phrase}"
     if any(entity.noun.is_a(kind) for kind in ("people", "works", "goods")):
         return "from {}"
     is_located = entity.noun.is_a("located") or lies_within(entity.noun, column.words)

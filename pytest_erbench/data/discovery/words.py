@@ -58,7 +58,7 @@ class Name:
     @classmethod
     def of(cls, text: str) -> Name:
         spaced = _CASE_CHANGE.sub(" ", text[:_LONGEST_NAME])
-        return cls(tuple(_WORD.findall(spaced.lower())))
+        return cls(tuple(part for word in _WORD.findall(spaced.lower()) for part in _parts(word)))
 
     @classmethod
     def without_unit(cls, text: str) -> Name:
@@ -104,8 +104,16 @@ class Name:
         return Name((*self.words[:at], singular(self.words[at]), *self.words[at + 1 :]))
 
     def __str__(self) -> str:
-        whole = section("nouns").get(self.term)
-        return str(whole or " ".join(map(_spelled, self.words)))
+        spelled = list(map(_spelled, self.words))
+        if len(spelled) == 2 and spelled[0] == "number" and singular(spelled[1]) != spelled[1]:
+            spelled.insert(1, "of")  # num_pages
+        return str(section("nouns").get(self.term) or " ".join(spelled))
+
+
+def _parts(word: str) -> tuple[str, ...]:
+    """A countrycode is a country code; a surname and a zipcode stay whole."""
+    stem, ending = word[:-4], word[-4:]
+    return (stem, ending) if ending in ("code", "name") and stem in terms("places") else (word,)
 
 
 def _spelled(word: str) -> str:

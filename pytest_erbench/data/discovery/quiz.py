@@ -1,0 +1,51 @@
+"""A sheet that already holds questions and their answers is asked as it is written."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pytest_erbench.data.discovery.columns import mostly, spread
+from pytest_erbench.data.discovery.draft import DraftFact, write_fd
+from pytest_erbench.data.discovery.entities import Entity
+from pytest_erbench.data.discovery.words import Name, terms
+from pytest_erbench.data.fd import quote_name
+
+_LONGEST_OPEN_ANSWER = 4  # in words; a longer one can be put in too many ways
+
+
+def quiz_fact(entity: Entity, private: Sequence[str], name: str) -> DraftFact | None:
+    """None unless it is such a sheet, and a reply to it could be graded fairly."""
+    sample = entity.sample
+    columns = {column: Name.of(column) for column in entity.table.columns if column not in private}
+    questions = [
+        column
+        for column, words in columns.items()
+        if words.head == "question" and mostly(spread(sample.values(column)), _is_a_sentence)
+    ]
+    # A plural, such as "Correct Answers", heads a list.
+    answers = [column for column, words in columns.items() if words.words[-1:] == ("answer",)]
+    wrong = [column for column in answers if columns[column].mentions("wrong")]
+    right = [
+        column for column in answers if columns[column].without(terms("right")).term == "answer"
+    ]
+    if not (questions and right and sample.holds(questions[:1], right[0], 0.9)):
+        return None
+    values = spread(sample.values(right[0]))
+    if mostly(values, lambda text: len(text) == 1 or text.lower() in terms("booleans"), 0.5):
+        return None  # the letter of an option, or a yes that any reply might hold
+    kinds = ["two-choice"] if wrong else []
+    if mostly(values, lambda text: len(text.split()) <= _LONGEST_OPEN_ANSWER, 0.95):
+        kinds.append("open")
+    if not kinds:
+        return None
+    return DraftFact(
+        name,
+        write_fd(entity.table.name, questions[:1], right[:1]),
+        tuple(kinds),
+        settings={"distractor": wrong[0]} if wrong else {},
+        templates={(kind,): f"{{{quote_name(questions[0])}}}" for kind in kinds},
+    )
+
+
+def _is_a_sentence(text: str) -> bool:
+    return len(text.split()) >= 3

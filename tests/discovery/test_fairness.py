@@ -1,0 +1,65 @@
+"""Inferred questions that would blame a right reply, give their answer away or read badly."""
+
+from itertools import product
+
+import pytest
+
+from pytest_erbench.values.countries import COUNTRIES
+from support.inference import TOWNS, with_column
+
+NAMES = [row[:1] for row in TOWNS]
+
+
+@pytest.mark.parametrize("column", ["country", "country_code", "countrycode"])
+def test_an_abbreviated_place_is_never_a_keyword_since_a_reply_would_spell_it_out(inferred, column):
+    found = inferred(towns=with_column(NAMES, column, ["NO", "NO", "PE", "PE", "NA", "NA"]))
+    assert "The town is in PE." in found.text
+    assert not any(q.keywords for q in found.questions)
+
+
+def test_a_false_date_lies_in_the_year_that_the_question_shows(inferred):
+    months = {"Spring Cup": 4, "Summer Cup": 7, "Autumn Cup": 10}
+    rows = [(n, y, f"{y}-{months[n]:02}-{y - 1990}") for n, y in product(months, range(2002, 2008))]
+    questions = inferred(races=[("name", "year", "date"), *rows]).questions
+    claims = [q for q in questions if q.kind == "claim" and q.variant == "date"]
+    assert any(q.expected == "no" for q in claims)
+    assert all(q.question.count(q.row["year"]) == 2 for q in claims)
+
+
+def test_a_column_that_hardly_varies_is_not_asked(inferred):
+    names = ["".join(letters).title() for letters in product("abcdef", repeat=3)]
+    rows = [(name, "Palau" if name == "Abc" else "Peru") for name in names]
+    assert inferred(airports=[("name", "country"), *rows]).fds == []
+
+
+def test_a_company_is_based_in_one_country(inferred):
+    rows = [("name", "country"), ("Nokia", "Finland"), ("Toyota", "Japan"), ("Lego", "Denmark")]
+    claims = [q.question for q in inferred(companies=rows).questions if q.kind == "claim"]
+    assert any("Nokia" in each and " based in " in each for each in claims)
+
+
+def test_a_table_that_repeats_anothers_names_is_not_asked_for_them(inferred):
+    films = [("film_id", "title"), (1, "Jaws"), (2, "Heat"), (3, "Alien")]
+    script = "create table film_text (film_id references film (film_id), title);"
+    script += "insert into film_text values (1, 'Jaws'), (2, 'Heat'), (3, 'Alien');"
+    assert inferred(script, film=films).fds == []
+
+
+def test_a_list_of_countries_is_about_countries_whatever_it_is_called(inferred):
+    names = [entry.strip().split("/")[0].split("=")[0] for entry in COUNTRIES.split(";")]
+    rows = zip(names, product("ABCDEFGHIJKLMNOPQRSTUVWXYZ", repeat=2), strict=False)
+    found = inferred(world=[("name", "alpha2"), *((name, "".join(code)) for name, code in rows)])
+    assert "Is there a country with the two-letter code" in found.text
+
+
+@pytest.mark.parametrize(
+    ("column", "values", "words"),
+    [
+        ("latin_name", ["Asloa", "Berga", "Lima", "Arequipa", "Ventus", "Ostium"], "latin name is"),
+        ("fips", ["01", "02", "03", "04", "05", "06"], "the FIPS code 01"),
+        ("num_floors", [3, 90, 20, 55, 130, 8], "number of floors is"),
+        ("start_year", [1900, 1910, 1920, 1930, 1940, 1950], "start year"),
+    ],
+)
+def test_a_column_is_called_what_a_person_would_call_it(inferred, column, values, words):
+    assert words in inferred(towns=with_column(NAMES, column, values)).text
