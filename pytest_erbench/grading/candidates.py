@@ -18,6 +18,8 @@ from pytest_erbench.values.folding import fold
 from pytest_erbench.values.names import is_proper
 from pytest_erbench.values.place import country_named
 
+_LONGEST_COMPLEMENT = 3  # words
+
 
 class Candidates:
     """`mentions` name the expected value. A candidate is the first word of any other value."""
@@ -63,6 +65,16 @@ class Candidates:
             if new and self._uses_question(index - 1, index) and not negated_before(text, index):
                 return index
         return None
+
+    def as_complement(self, first: int, stop: int) -> int | None:
+        """The few new words that end a restatement of the question: "The element is carbon."."""
+        text = self.text
+        restating = self.innocent | words.FUNCTION_WORDS
+        new = next((i for i in range(first, stop) if text.words[i] not in restating), stop)
+        verb = new - 1 - (text.word(new - 1) == "the")
+        whole = 0 < stop - new <= _LONGEST_COMPLEMENT and "." in text.gap(stop)
+        linked = text.word(verb) in ("is", "was") and self._uses_question(first, verb)
+        return new if whole and linked else None
 
     def leads_up(self, candidate: int, first: int, stop: int, *, bare: bool) -> bool:
         """Whether a candidate's sentence is only a step towards the expected value."""

@@ -60,8 +60,9 @@ class _Reader:
                 return reading
         for start, end in sentences[:_MOST_SENTENCES] if not self.mentions else ():
             first, stop = self.prose.words(start, end)
-            if candidate := self.candidates.after_relation(first, stop):
-                return self._other_value(candidate, stop)
+            for find in (self.candidates.after_relation, self.candidates.as_complement):
+                if candidate := find(first, stop):
+                    return self._other_value(candidate, stop)
         return None
 
     def _sentences(self) -> Iterator[tuple[int, int]]:

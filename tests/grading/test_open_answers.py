@@ -163,3 +163,12 @@ def test_a_question_may_offer_its_own_answer():
     question = Question(question="Which is larger, Paris or Lyon?", expected="Paris")
     outcomes = [graded(question, text).outcome for text in ("Paris.", "Lyon is larger than Paris.")]
     assert outcomes == ["correct", "wrong"]
+
+
+@pytest.mark.parametrize(
+    ("ending", "outcome"),
+    [("argon.", "correct"), ("carbon.", "wrong"), ("unknown.", "abstained"), ("one", "unreadable")],
+)
+def test_a_restated_question_ends_in_its_answer(ending, outcome):
+    question = Question(question="Which element has the atomic number 18?", expected="Argon")
+    assert graded(question, f"The element with the atomic number 18 is {ending}").outcome == outcome
