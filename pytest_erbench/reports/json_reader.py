@@ -53,8 +53,13 @@ _SHAPES: Mapping[str, Mapping[str, tuple[type, ...]]] = {
         "expected": (str, int, dict),
     },
     "keyword": {"hop": (int,), "type": _TEXT, "tolerance": _NUMBER},
+    "evidence": {
+        **dict.fromkeys(("about", "rule", "text"), _TEXT),
+        **dict.fromkeys(("start", "end", "keyword"), (int,)),
+    },
     "dimensions": {
-        **dict.fromkeys((*DIMENSIONS, "agreement", "confidence"), _NUMBER),
+        **dict.fromkeys((*DIMENSIONS, "confidence"), _NUMBER),
+        "agreement": (bool,),
         **dict.fromkeys(("method", "confidence_from"), _TEXT),
     },
 }
@@ -122,7 +127,8 @@ def _run(report: Mapping[str, Any]) -> Run:
 
 def _result(record: Mapping[str, Any]) -> Result:
     _checked(record, "result")
-    result = read_result(record)
+    evidence = [_checked(reason, "evidence") for reason in record.get("evidence") or ()]
+    result = read_result({**record, "evidence": evidence})
     question, grade = result.question, result.grade
     for keyword in record.get("keywords") or ():
         _checked(keyword, "keyword")
@@ -131,6 +137,8 @@ def _result(record: Mapping[str, Any]) -> Result:
     texts = (question.question, *question.options, *question.groups.values())
     if not all(isinstance(text, str) for text in texts):
         raise ErbenchError(f"its question, options and groups must be text. {_FIX}")
+    if any(isinstance(value, list | dict) for value in question.row.values()):
+        raise ErbenchError(f"its row must hold single values. {_FIX}")
     if grade.outcome not in _OUTCOMES:
         raise unknown("outcome", str(grade.outcome), _OUTCOMES)
     if not result.model:

@@ -8,6 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 from pytest_erbench.cli import main
+from pytest_erbench.grading.records import result_record
+from pytest_erbench.reports.json_reader import read_run
 from support.films import ANNOTATIONS, RELAY, expert, make_films, year_in
 from support.server import completion
 
@@ -112,3 +114,21 @@ def test_export_needs_a_holdout(films):
     result = export(films)
     assert result.exit_code == 4
     assert "holdout" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--erbench-dimensions --erbench-method=lexical",
+        "--erbench-kinds=extraction",
+        "--erbench-probe --erbench-by=director",
+        "--erbench-retrieve=plot --erbench-chain-of-thought",
+        "--erbench-kinds=two-choice --erbench-logprobs",
+    ],
+)
+def test_each_setups_report_is_read_back_whole(erbench, pytester, films, report, flags):
+    annotations = films.with_suffix(".erbench.toml")
+    annotations.write_text(annotations.read_text().replace('kinds = ["binary", "negated"]', ""))
+    erbench(*flags.split(), "--erbench-json=report.json")
+    records = [result_record(each) for each in read_run(pytester.path / "report.json").results]
+    assert json.loads(json.dumps(records)) == report()["results"] != []
