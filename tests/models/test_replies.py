@@ -47,7 +47,12 @@ def test_only_the_cleaned_content_is_the_text(server, body, text):
 
 @pytest.mark.parametrize(
     "body",
-    [completion(None), completion("", "length"), completion(" ", reasoning_content="Let me see")],
+    [
+        completion(None),
+        completion("", "length"),
+        completion("", "tool_calls"),
+        completion(" ", reasoning_content="Let me see"),
+    ],
 )
 def test_missing_content_is_an_error_that_names_the_token_limit(server, body):
     server.answer = lambda _: body
@@ -127,3 +132,22 @@ def test_cleaned_text_encodes_and_stays_clean(text):
     cleaned = clean(text)
     assert clean(cleaned.encode().decode()) == cleaned
     assert all(char in "\t\n" or char >= " " for char in cleaned)
+
+
+@pytest.mark.parametrize("reason", ["max_tokens", "MAX_TOKENS", "model_length"])
+def test_other_words_for_the_token_limit_mean_length(server, reason):
+    server.answer = lambda _: completion("The film that", reason)
+    assert ask_once().finish_reason == "length"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        completion("", "abort"),
+        completion("The film that", "insufficient_system_resource"),
+        {**completion(""), "error": {"code": 502, "message": "upstream is gone"}},
+    ],
+)
+def test_a_reply_that_the_server_broke_off_is_asked_again(server, body):
+    server.answer = in_turn(body, "No.")
+    assert (ask_once().text, len(server.requests)) == ("No.", 2)

@@ -27,6 +27,10 @@ _UNSUPPORTED = re.compile(
     re.I,
 )
 _FILTERED = re.compile(r"content_filter|content_policy_violation")
+# Other servers' words for the finish reasons "length" and "error".
+_OUT_OF_TOKENS = re.compile(r"length|max_\w*tokens|window_exceeded", re.I)
+_BROKEN_OFF = re.compile(r"error|abort|cancel|timeout|insufficient", re.I)
+_ENDED = re.compile(r"stop|eos|end_turn|complete", re.I)
 _TAGS = re.compile(r"<[^<>]{0,200}>")
 
 
@@ -84,10 +88,12 @@ def read_completion(body: object, max_tokens: int | None) -> Reply:
     choice = choices[0] if choices else None
     message, finish = _field(choice, "message", dict), _field(choice, "finish_reason", str)
     failure = _field(choice, "error", dict)  # as from OpenRouter, in the middle of a reply
-    if failure or finish == "error":
+    if failure or _BROKEN_OFF.search(finish or ""):
         raise Complaint(200, choice)
-    if message is None and finish != "content_filter":
+    if _field(body, "error", object) or (message is None and finish != "content_filter"):
         raise Complaint(200, body)
+    if _OUT_OF_TOKENS.search(finish or ""):
+        finish = "length"
 
     content = (message or {}).get("content")
     if isinstance(content, list):
@@ -98,7 +104,8 @@ def read_completion(body: object, max_tokens: int | None) -> Reply:
     refusal = _field(message, "refusal", str)
     refused = bool(refusal) or finish == "content_filter"
     thought = any(_field(message, name, str) for name in ("reasoning", "reasoning_content"))
-    lost = content is None or (not content.strip() and (finish == "length" or thought))
+    chose_silence = not thought and _ENDED.search(finish or "stop")
+    lost = content is None or not (content.strip() or chose_silence)
     usage = _field(body, "usage", dict)
     return Reply(
         text=content or refusal or "",
