@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Sequence
+import inspect
+from collections.abc import Callable, Generator, Sequence
 from typing import Any
 
 import pytest
@@ -71,7 +72,12 @@ class Models:
         if not callable(app):
             app = _Unusable(app)
         engine, label = self._engine, self.label_of(self._item)
-        spec = function_model(label, app, self._app_options)
+        function: Callable[[Any], Any] = app
+        if _has_async_fixtures(self._item):
+            from pytest_erbench.plugin.loops import on_current_loop
+
+            function = on_current_loop(app)
+        spec = function_model(label, function, self._app_options)
         pool = engine.new_pool([spec], gives_verdict=self.custom_tests)
         self.app_infos[label] = pool.infos()[0]
 
@@ -96,6 +102,13 @@ class _Unusable:
             f"the erbench_model fixture gave a {self._kind}. "
             "Give a function that takes the chat messages and returns text."
         )
+
+
+def _has_async_fixtures(item: pytest.Item) -> bool:
+    definitions = internals.fixture_definitions(item)
+    names = _fixtures_behind(item, override.FIXTURE) & definitions.keys()
+    functions = (inspect.unwrap(definitions[name][-1].func) for name in names)
+    return any(inspect.iscoroutinefunction(f) or inspect.isasyncgenfunction(f) for f in functions)
 
 
 def _fixtures_behind(item: pytest.Item, name: str) -> set[str]:

@@ -23,6 +23,7 @@ from pytest_erbench.run.examiner import Examiner
 from pytest_erbench.run.extensions import Extensions
 from pytest_erbench.run.replies import PooledReplies, Replies
 from pytest_erbench.run.settings import BY_HOOK, Settings
+from pytest_erbench.run.threadsafe import PerThreadDatabase
 
 JUDGE = "judge"
 
@@ -65,8 +66,9 @@ class Engine:
     def database(self, path: Path) -> Database:
         """The database as tests get it: with its annotations, and its suite for the strategies."""
         suite = self.suite(path)
-        vars(suite.db).update(annotations=suite.annotations, _erbench=(suite, self.extensions))
-        return suite.db
+        db = PerThreadDatabase(suite.db)
+        vars(db).update(annotations=suite.annotations, _erbench=(suite, self.extensions))
+        return db
 
     def questions(self, path: Path) -> list[Question]:
         suite, selection = self.suite(path), self.settings.selection

@@ -33,6 +33,41 @@ def app():
 def erbench_model(app):
     return app
 """
+ASYNC_APP = """
+import asyncio, pytest
+
+@pytest.fixture(scope="session")
+def anyio_backend():
+    return "asyncio"
+
+@pytest.fixture(scope="session")
+async def erbench_model(anyio_backend, pytestconfig):
+    loop, waiting, full = asyncio.get_running_loop(), [], asyncio.Event()
+
+    async def app(messages):
+        assert asyncio.get_running_loop() is loop
+        if not full.is_set():
+            waiting.append(messages)
+            if len(waiting) == int(pytestconfig.option.erbench_concurrency):
+                full.set()
+        await full.wait()
+        return "Yes."
+
+    yield app
+    with open("peaks", "a") as file:
+        print(len(waiting), file=file)
+"""
+READING_APP = """
+import pytest
+
+@pytest.fixture(scope="session")
+def erbench_model(erbench_db):
+    def app(messages):
+        counts = (erbench_db.execute(f"select count(*), {n} from movies") for n in range(500))
+        return f"Yes, all {sum(rows.fetchone()[0] for rows in counts)}."
+
+    return app
+"""
 RUN = ("--erbench-db=films.db", "--erbench-json=report.json")
 
 
@@ -116,3 +151,21 @@ def test_a_broken_application_never_passes(pytester, install, report, body):
     install(source=f"import pytest\n@pytest.fixture\ndef erbench_model(): {body}")
     assert pytester.runpytest(*RUN, "--erbench-max=H=1").ret == 1
     assert report()["gate"]["status"] == "inconclusive"
+
+
+@pytest.mark.parametrize("concurrency", [1, 4])
+def test_an_application_is_awaited_on_its_async_fixtures_loop(
+    pytester, install, report, concurrency
+):
+    install(source=ASYNC_APP)
+    result = pytester.runpytest_subprocess(*RUN, f"--erbench-concurrency={concurrency}", timeout=90)
+    assert result.ret == 0
+    assert (overall(report())["n"], overall(report())["A"]) == (10, 0.5)
+    assert peaks(pytester) == [concurrency]
+
+
+def test_an_application_may_read_the_database_from_several_threads(pytester, install, report):
+    install(source=READING_APP)
+    result = pytester.runpytest_subprocess(*RUN, "--erbench-concurrency=4", timeout=90)
+    assert result.ret == 0
+    assert {record["response"] for record in report()["results"]} == {"Yes, all 2500."}
