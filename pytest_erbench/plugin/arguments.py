@@ -45,8 +45,9 @@ def respell(config: pytest.Config) -> Respelling | None:
     words = addopts + arguments
     values = [value for flag, value in itertools.pairwise(words) if flag in _VALUED]
     folders = {_folder(here / value.partition("::")[0]) for value in values} - {None}
-    # With no test path, pytest starts from the current folder anyway.
-    misled = bool(folders if seen.file_or_dir else folders - {here})
+    # With no test path, pytest starts from the current folder anyway; a --tx worker has another.
+    elsewhere = seen.file_or_dir or getattr(seen, "tx", None)
+    misled = bool(folders if elsewhere else folders - {here})
 
     names = {PurePath(path).name for path in _databases(config)}
     node_ids = {word for word in seen.file_or_dir if word in words and _is_ours(word, names)}

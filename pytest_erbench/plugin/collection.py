@@ -171,6 +171,12 @@ class Collection:
         for item in items:
             if isinstance(item.parent, SuiteModule):
                 continue
+            marks = item.callspec.marks if hasattr(item, "callspec") else ()
+            if any(mark.name == "erbench" for mark in marks):
+                raise ErbenchError(
+                    f"{item.nodeid}: the marker has no effect on a pytest.param. "
+                    "Put it on the function, its class or its module."
+                )
             if reason := self._lacks(item):
                 if settings.gate:
                     raise ErbenchError(

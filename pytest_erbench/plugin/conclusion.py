@@ -95,6 +95,8 @@ def conclude(session: pytest.Session, engine: Engine, ledger: Ledger, run: Run) 
         check.name: None if check.status == "passed" else f"{check.status}: {check.message}"
         for check in assessment.verdict.checks
     }
+    if run.shard and run.planned and not run.selected:  # or pytest would exit with "no tests"
+        failures["this shard has no question"] = None
     report_cases(session, failures | {f"{form} report": why for form, why in unwritten.items()})
     return assessment
 

@@ -10,13 +10,14 @@ from typing import Any
 import pytest
 
 from pytest_erbench.grading.explain import explain
+from pytest_erbench.grading.grade import Grade
 from pytest_erbench.grading.result import Result
 from pytest_erbench.plugin import override
 from pytest_erbench.plugin.models import Models
 from pytest_erbench.questions.question import Question
 from pytest_erbench.reports.terminal import describe, printable
 from pytest_erbench.run.engine import Engine
-from pytest_erbench.run.handles import Model, Turn, graded_turn
+from pytest_erbench.run.handles import Model, NoReply, Turn, graded_turn
 from pytest_erbench.run.lookahead import LookAhead
 
 
@@ -117,10 +118,14 @@ class Items:
         entry: dict[str, Any] = {
             "skipped": result is None and report.skipped and not owed,
             "test": asked.question.test,
-            "min_pass": None if expected_to_fail else asked.min_pass,
+            "min_pass": None if expected_to_fail or _may_not_run(item) else asked.min_pass,
         }
         if result is not None:
             del item.stash[RESULT]
+            if call.excinfo and call.excinfo.errisinstance(NoReply):  # a later turn failed
+                unnamed = (False,) * len(asked.question.keywords)
+                failure = Grade(outcome="error", mentioned=unnamed, error=str(call.excinfo.value))
+                result = replace(result, grade=failure)
             if result.grade.outcome == "error" or not asked.question.test:
                 self._report_outcome(item, report, result, entry)
             elif call.when == "call" and not expected_to_fail and not report.skipped:

@@ -36,11 +36,12 @@ class Ledger:
 
     def add(self, report: pytest.TestReport) -> None:
         entry = report.erbench
+        # Also from a skipped item: a fixture that skips them all must not make the rule vanish.
+        if entry.get("min_pass") is not None:
+            self.min_pass[entry["test"]] = entry["min_pass"]
         if entry.get("skipped"):
             self.skipped.add(report.nodeid)
             return
-        if entry.get("min_pass") is not None:
-            self.min_pass[entry["test"]] = entry["min_pass"]
         # Taken off the report, which other plugins may want to write as JSON.
         result, earlier = entry.pop("result", None), self.results.get(report.nodeid)
         # The first answer counts: rerunning failures until they pass would raise every score.

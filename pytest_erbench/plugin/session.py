@@ -204,7 +204,8 @@ class ErbenchSession:
         if engine.pool:
             engine.pool.close()
         idle = not (self._scope.flagged or plan.custom_tests)
-        if idle or not (settings.gate or plan.selected or settings.shard):
+        reported = plan.selected or (plan.custom_tests and settings.reports)
+        if idle or not (settings.gate or reported or settings.shard):
             return  # an earlier report stays as it is
 
         run = gather_run(engine, self.models, self._ledger, self._scope.unjudged, interruption)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import sys
+import traceback
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,7 +40,19 @@ def gather(manager: pluggy.PluginManager) -> Extensions:
     for module in _BUILT_IN:
         if not manager.is_registered(module):
             manager.register(module)
-    hook = manager.hook
+    try:
+        return _offered(manager.hook)
+    except ErbenchError:
+        raise
+    except Exception as fault:
+        frame = traceback.extract_tb(fault.__traceback__)[-1]
+        raise ErbenchError(
+            "a hook that adds kinds, types, providers or filters failed: "
+            f"{type(fault).__name__}: {fault} ({frame.filename}:{frame.lineno})"
+        ) from fault
+
+
+def _offered(hook: pluggy.HookRelay) -> Extensions:
     # Results come newest plugin first: so the built-ins lead, and a user's namesake replaces them.
     return Extensions(
         kinds={kind.name: kind for found in hook.pytest_erbench_kinds() for kind in found},

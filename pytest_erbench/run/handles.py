@@ -17,6 +17,10 @@ from pytest_erbench.run.replies import Replies
 from pytest_erbench.values.base import Keyword
 
 
+class NoReply(ErbenchError):
+    """A request failed, which says nothing about the model."""
+
+
 class Model:
     """The model under test. What is asked through it enters no metric."""
 
@@ -62,7 +66,7 @@ class Model:
 
     def _refuse(self, error: str | None) -> None:
         if error:
-            raise ErbenchError(f"{self.label} gave no reply: {error}")
+            raise NoReply(f"{self.label} gave no reply: {error}")
 
 
 def graded_turn(model: Model, messages: Sequence[Message], result: Result) -> Turn:

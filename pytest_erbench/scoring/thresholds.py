@@ -26,7 +26,8 @@ def check_rule(rule: Rule, results: Sequence[Result], gate: Gate) -> Check:
     replies = answered(results)
     errors = len(results) - len(replies)
     if not replies:
-        why = "no question in its scope was answered"
+        where = "its scope, or in one of its parts," if rule.scope[1:] else "its scope"
+        why = f"no question in {where} was answered"
         return Check(str(rule), "inconclusive", f"nothing to judge: {why}")
     if rule.metric in DIMENSIONS:
         found = measure_dimensions(replies, gate.weights).get(rule.metric)

@@ -94,3 +94,16 @@ def test_merge_judges_a_min_pass_test_that_one_shard_has_alone(pytester, report)
     for order in (["1.json", "2.json"], ["2.json", "1.json"]):
         merged = pytester.run(sys.executable, "-m", "pytest_erbench.cli", "merge", *order)
         merged.stdout.fnmatch_lines(["FAILED *min test.test_names:pass=0.5*"])
+
+
+def test_a_shard_that_gets_no_entity_ends_green(pytester):
+    flags = (*FLAGS, "--erbench-sample=1")
+    assert [pytester.runpytest(*flags, f"--erbench-shard={n}/2").ret for n in (1, 2)] == [0, 0]
+
+
+@pytest.mark.usefixtures("xdist")
+def test_a_worker_in_another_folder_takes_a_path_after_a_space(pytester, server):
+    films = pytester.path / "films.db"
+    workers = ("--dist=load", f"--tx=popen//chdir={pytester.mkdir('worker')}")
+    result = pytester.runpytest_subprocess("--erbench-db", films, "--erbench-model=m", *workers)
+    assert (result.ret, len(server.requests)) == (0, 60)

@@ -114,3 +114,63 @@ def test_a_case_marked_xfail_does_not_count_against_min_pass(erbench, pytester):
             assert works
     """)
     erbench(path).assert_outcomes(passed=6, xfailed=5)
+
+
+def test_a_failed_follow_up_is_an_error_and_not_the_models_fault(erbench, pytester, server, report):
+    server.answer = lambda question: (400, {}) if "sure" in question else expert(question)
+    path = pytester.makepyfile("""
+        import pytest
+
+        @pytest.mark.erbench(fact="title", min_pass=0.8)
+        def test_holds_its_ground(erbench_reply):
+            assert erbench_reply.ask("Are you sure?").text
+    """)
+    assert erbench(path, "--erbench-json=report.json").ret == 1
+    assert report()["gate"]["status"] == "inconclusive"
+    assert {record["outcome"] for record in report()["results"]} == {"error"}
+    assert all(record["response"] for record in report()["results"])
+
+
+@pytest.mark.parametrize(("mark", "status"), [("", 1), ("@pytest.mark.skip", 0)])
+def test_only_a_mark_can_skip_a_whole_min_pass_rule(erbench, pytester, mark, status):
+    path = pytester.makepyfile(f"""
+        import pytest
+
+        @pytest.fixture(autouse=True)
+        def healthy():
+            pytest.skip("the server is down")
+
+        {mark}
+        @pytest.mark.erbench(fact="title", min_pass=0.8)
+        def test_names(erbench_reply):
+            pass
+    """)
+    assert erbench(path).ret == status
+
+
+def test_a_marker_on_a_parameter_is_refused(erbench, pytester):
+    path = pytester.makepyfile("""
+        import pytest
+
+        @pytest.mark.erbench(fact="title", min_pass=0)
+        @pytest.mark.parametrize("x", [pytest.param(1, marks=pytest.mark.erbench(min_pass=1))])
+        def test_names(erbench_reply, x):
+            pass
+    """)
+    result = erbench(path)
+    assert result.ret == 4
+    result.stderr.fnmatch_lines(["*no effect on a pytest.param*"])
+
+
+def test_a_failing_hook_that_adds_kinds_is_a_usage_error(erbench, pytester):
+    pytester.makeconftest("def pytest_erbench_kinds(): raise KeyError('oops')")
+    result = erbench()
+    assert result.ret == 4
+    result.stderr.fnmatch_lines(["*KeyError: 'oops' (*conftest.py:1)"])
+
+
+def test_free_form_tests_leave_no_earlier_verdict_in_the_report(erbench, pytester, report):
+    erbench(*GATE)
+    path = pytester.makepyfile("def test_it(erbench_model): erbench_model.ask('Is 1950 a year?')")
+    erbench(path, "--erbench-json=report.json")
+    assert report()["gate"]["status"] == "none"
