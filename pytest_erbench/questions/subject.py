@@ -89,6 +89,9 @@ class Subject:
         """Whether the determinants favour one of two values, as "Leeds United" does a city."""
         if is_shown(own, self._determinants):
             return True
+        if len(own) == len(other) == 2 and (own + other).isupper():  # Texas Tech is in TX
+            initials = {word[0].upper() for word in words(self._determinants).split()}
+            return (own[0] in initials) != (other[0] in initials)
         return self._clues & _long_words(own) != self._clues & _long_words(other)
 
     def _dates(self, own: str, other: str) -> bool:

@@ -63,3 +63,16 @@ def test_a_list_of_countries_is_about_countries_whatever_it_is_called(inferred):
 )
 def test_a_column_is_called_what_a_person_would_call_it(inferred, column, values, words):
     assert words in inferred(towns=with_column(NAMES, column, values)).text
+
+
+def test_a_code_that_resembles_its_name_is_asked_for_but_never_offered(inferred):
+    rows = [("name", "iso3"), ("Yemen", "YEM"), ("Peru", "PER"), ("Norway", "NOR")]
+    found = inferred(countries=rows)
+    assert found.kinds("YEM") == {"open", "binary", "negated"}
+
+
+def test_an_abbreviation_is_not_offered_where_the_name_has_its_initial(inferred):
+    rows = [("name", "state"), ("Texas Tech", "TX"), ("Rice", "TX"), ("Yale", "CT"), ("Duke", "NC")]
+    choices = [q.question for q in inferred(schools=rows).questions if q.options]
+    assert choices
+    assert not any("Texas" in each for each in choices)

@@ -27,6 +27,7 @@ _MOST_CANDIDATES = 12
 _MOST_DEPENDENTS = 4
 _MOST_QUANTITIES = 2
 _GIVEN_AWAY = 0.6
+_ECHOED = 0.2
 _ENOUGH_ROWS = 300
 
 YES_OR_NO = ("binary", "negated")
@@ -88,8 +89,8 @@ def _details(entity: Entity, columns: Sequence[Column]) -> list[Proposal]:
     """From a thing's name to what it has exactly one of. Columns asked alike share a fact."""
     groups: dict[tuple[tuple[Column, ...], tuple[str, ...]], list[Column]] = {}
     for column in columns[:_MOST_CANDIDATES]:
-        if naming := _naming(entity, column):
-            group = groups.setdefault((naming, _kinds(entity, naming, column)), [])
+        if (naming := _naming(entity, column)) and (kinds := _kinds(entity, naming, column)):
+            group = groups.setdefault((naming, kinds), [])
             # A row with one blank is lost to the whole fact.
             fits = entity.sample.filled(names_of([*naming, *group, column])) >= _FILLED
             if fits and len(group) < _MOST_DEPENDENTS:
@@ -108,9 +109,8 @@ def _kinds(entity: Entity, naming: Sequence[Column], asked: Column) -> tuple[str
     if asked.abbreviated:
         return ("two-choice",)
     has_namesakes = _has_namesakes(entity) and tuple(naming) == entity.label
-    if has_namesakes or asked.loosely_named:
-        return ("claim", "two-choice")
-    return ("claim", "two-choice", "open")
+    choices = () if _echoes_label(entity, asked) else ("claim", "two-choice")
+    return choices if has_namesakes or asked.loosely_named else (*choices, "open")
 
 
 def _with_multiple_choice(kinds: tuple[str, ...], group: Sequence[Column]) -> tuple[str, ...]:
@@ -164,7 +164,8 @@ def _by_code(entity: Entity, columns: Sequence[Column]) -> Iterator[Proposal]:
     codes = [each for each in columns if each.role is Role.CODE]
     for code in sorted(codes, key=lambda each: not each.exclusive):
         if len(entity.label) == 1 and _holds(entity, [code], entity.label[0], _HOLDS):
-            kinds: tuple[str, ...] = ("open",) if code.exclusive else ("claim", "two-choice")
+            choices = () if _echoes_label(entity, code) else ("claim", "two-choice")
+            kinds: tuple[str, ...] = ("open",) if code.exclusive else choices
             if code.words.mentions("postal"):
                 kinds = ()  # other countries use the same ones
             yield Proposal(entity, (code,), entity.label, (*YES_OR_NO, *kinds))
@@ -291,6 +292,15 @@ def _spells_out(entity: Entity, shown: Column, asked: Column) -> bool:
     rows = [row for row in rows[:: len(rows) // _ENOUGH_ROWS + 1] if row[1] not in blanks]
     spelled_out = sum(_spaced(value) in _spaced(whole) for whole, value in rows)
     return spelled_out > _GIVEN_AWAY * len(rows)
+
+
+def _echoes_label(entity: Entity, code: Column) -> bool:
+    """Whether a code mostly begins as its row's name does: YEM is Yemen's, to anybody."""
+    if code.role is not Role.CODE or not entity.label:
+        return False
+    rows = entity.sample.rows([entity.label[-1].name, code.name])
+    alike = sum(str(name)[0] == str(value)[0] for name, value in rows)
+    return alike > _ECHOED * len(rows)
 
 
 def _spaced(value: object) -> str:

@@ -1,4 +1,4 @@
-"""Reading the names of tables and columns as English words. The lists are in words.toml."""
+"""Reading the names of tables and columns as English words, by the lists in the TOML files."""
 
 from __future__ import annotations
 
@@ -36,7 +36,8 @@ def terms(name: str) -> frozenset[str]:
 
 @functools.cache
 def _vocabulary() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    files = (Path(__file__).with_name(name) for name in ("words.toml", "phrases.toml"))
+    return tomllib.loads("\n".join(each.read_text(encoding="utf-8") for each in files))
 
 
 def singular(word: str) -> str:
