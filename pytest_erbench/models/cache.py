@@ -140,7 +140,9 @@ def connect(path: Path, *, create: bool) -> sqlite3.Connection | None:
 
 def _connect(path: Path, mode: str, create: bool) -> sqlite3.Connection | None:
     uri = f"{path.absolute().as_uri()}?{mode}"
-    db = sqlite3.connect(uri, _PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
+    db = sqlite3.connect(
+        uri, timeout=_PATIENCE, isolation_level=None, check_same_thread=False, uri=True
+    )
     try:
         application, version, tables = db.execute(
             "select *, (select count(*) from sqlite_master)"

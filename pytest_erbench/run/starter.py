@@ -72,10 +72,10 @@ def _sample(suite: Suite, extensions: Extensions) -> str:
         try:
             generated = generate(suite, selection, extensions.kinds, extensions.filters)
         except ErbenchError as error:
-            problem = str(error)
+            problem = str(error).rpartition("\n")[2]  # the reason; its advice is for a whole suite
         else:
             return _printable(_shown(generated.questions[0]))
-    return _printable(problem)
+    return _printable(f"(no question yet) {problem}")
 
 
 def _shown(question: Question) -> str:

@@ -1,4 +1,4 @@
-"""A `python:` model that asks the loopback server, without the second that the SDK takes to load."""
+"""A `python:` model that asks the loopback server, and so saves the SDK's second of loading."""
 
 import json
 import os
