@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+
+from pytest_erbench.grading import phrases
 from pytest_erbench.grading.grade import Evidence, Grade, Outcome
 from pytest_erbench.grading.keywords import find_mentions
 from pytest_erbench.grading.open_answers import read_value
@@ -24,8 +27,18 @@ _EMPTY = (
 )
 
 
-def grade(question: Question, reply: Reply, types: Types, *, by_logprobs: bool = False) -> Grade:
-    """`by_logprobs` takes an option from the reply's token probabilities, where it has them."""
+def grade(
+    question: Question,
+    reply: Reply,
+    types: Types,
+    *,
+    by_logprobs: bool = False,
+    answer_last: bool = False,
+) -> Grade:
+    """`by_logprobs` takes an option from the reply's token probabilities, where it has them.
+
+    `answer_last` says that the model was told to reason first, and to end on a final answer.
+    """
     if question.form == "fields":
         from pytest_erbench.grading.extraction import grade_extraction
 
@@ -37,6 +50,8 @@ def grade(question: Question, reply: Reply, types: Types, *, by_logprobs: bool =
     reading = _read(prose, question, types)
     if by_logprobs and question.options and text == reply.text:
         reading = likeliest_option(reply.tokens, len(question.options), reading)
+    if answer_last and reply.finish_reason == "length" and not _concludes(text, question, types):
+        reading = None  # what looks like an answer is a step of unfinished reasoning
     if reading is None and _was_cut_off(reply):
         return _without_answer("error", len(question.keywords), error=_CUT_OFF)
     found = [
@@ -93,6 +108,11 @@ def _read(prose: Prose, question: Question, types: Types) -> Reading | None:
     if question.form == "option":
         return read_option(prose, question)
     return read_value(prose, question, types)
+
+
+def _concludes(text: str, question: Question, types: Types) -> bool:
+    ending = re.split(phrases.FINAL_ANSWER, text, flags=re.IGNORECASE)[1:]
+    return bool(ending and _read(Prose(ending[-1], question.text), question, types))
 
 
 def _was_cut_off(reply: Reply) -> bool:

@@ -45,8 +45,11 @@ class _Reader:
     def _read_from(self, position: int) -> Reading | None:
         sentences = list(self._sentences())
         for label in (each for each in self.prose.labels() if each.start() >= position):
-            rest = [(max(start, label.end()), end) for start, end in sentences if end > label.end()]
-            if not rest or pattern(phrases.ABOUT_THE_ANSWER).match(self.prose.plain, label.end()):
+            # A label takes in a "definitely", which may be the value's first word.
+            starts = (self.prose.position(mention.first) for mention in self.mentions)
+            after = next((at for at in starts if label.start() < at < label.end()), label.end())
+            rest = [(max(start, after), end) for start, end in sentences if end > after]
+            if not rest or pattern(phrases.ABOUT_THE_ANSWER).match(self.prose.plain, after):
                 continue
             if reading := self._answer_in(*rest[0], labelled=True):
                 return reading
@@ -78,7 +81,8 @@ class _Reader:
                 continue
             sentence = plain[start:end].strip()
             # "Titanic?" is a guess, but a longer question answers nothing.
-            if not sentence.endswith("?") or len(sentence.split()) <= _LONGEST_BARE_ANSWER:
+            asks = sentence.endswith("?") and not self.candidates.keyword.value.endswith("?")
+            if not asks or len(sentence.split()) <= _LONGEST_BARE_ANSWER:
                 yield start, end
             start = None
 

@@ -6,11 +6,12 @@ import math
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from pytest_erbench.grading import phrases
 from pytest_erbench.grading.grade import Evidence
 from pytest_erbench.grading.option_texts import OptionTexts, bare_words
+from pytest_erbench.grading.premise import givens
 from pytest_erbench.grading.prose import Prose, Reading, pattern
 from pytest_erbench.models.reply import Token
 from pytest_erbench.questions.question import Question
@@ -41,8 +42,8 @@ def read_option(prose: Prose, question: Question) -> Reading | None:
 def likeliest_option(tokens: Sequence[Token], count: int, read: Reading | None) -> Reading | None:
     """The option with the most probability at the token that names the one `read`; else `read`."""
     numbers = {str(number): number for number in range(1, count + 1)}
-    for token in tokens:
-        if token.text.strip() not in numbers:
+    for token, end in zip(tokens, accumulate(len(each.text) for each in tokens), strict=True):
+        if token.text.strip() not in numbers or (read and end <= read.evidence.start):
             continue
         if read and read.answer != numbers[token.text.strip()]:
             break
@@ -52,13 +53,15 @@ def likeliest_option(tokens: Sequence[Token], count: int, read: Reading | None) 
                 mass[numbers[text.strip()]] += math.exp(min(logprob, 0))
         best = max(mass, key=lambda number: (mass[number], number == numbers[token.text.strip()]))
         odds = ", ".join(f"{number}: {probability:.2f}" for number, probability in mass.items())
-        return Reading(best, Evidence("answer", f"likeliest token ({odds})"))
+        start = end - len(token.text)  # where the confidence is to be read
+        return Reading(best, Evidence("answer", f"likeliest token ({odds})", "", start, start))
     return read
 
 
 class _Reader:
     def __init__(self, prose: Prose, question: Question) -> None:
         self.prose = prose
+        self.question = question
         self.plain = prose.plain
         self.options = [bare_words(lower_ascii(text)) for text in question.options]
         # The question keeps its capitals here, so that "Wrong Turn" asks for nothing.
@@ -182,6 +185,11 @@ class _Reader:
             found = sorted(found + listed, key=re.Match.start)
         return [mention for mention in found if self._number(mention)]
 
+    @cached_property
+    def _shown_names(self) -> list[str]:
+        values = (given.value for given in givens(self.question))
+        return [bare_words(lower_ascii(value)) for value in values if " " in value]
+
     def _is_listing(self, mentions: list[re.Match[str]]) -> bool:
         """Whether the reply starts by going through the options, with no word on the first."""
         if len(mentions) < 2 or (self._number(mentions[0]), self._number(mentions[1])) != (1, 2):
@@ -199,8 +207,9 @@ class _Reader:
         """Whether the words after a mention call it what the question asks for, if they say."""
         after = self.plain[mention.end() : min(limit, mention.end() + _LONGEST_REMARK)]
         own_text = self.options[(self._number(mention) or 1) - 1]
-        if pattern(rf"\b(?:{phrases.TRUE}|{phrases.FALSE})\b").search(own_text):  # "Wrong Turn"
-            after = re.sub(r"\W+".join(own_text.split()), "", after, count=1)
+        for name in (own_text, *self._shown_names):
+            if pattern(rf"\b(?:{phrases.TRUE}|{phrases.FALSE})\b").search(name):  # "Wrong Turn"
+                after = re.sub(r"\W+".join(name.split()), "", after, count=1)
         after = pattern(phrases.SUMMING_UP).split(after)[0]
         found = pattern(phrases.OPTION_JUDGED).search(after)
         if (

@@ -41,6 +41,7 @@ LABEL = rf"""\b(?:(?:{"|".join(sorted(LABEL_WORDS))})
 (?:yes|true)\s?(?:/| or )\s?(?:no|false)(?:\s?(?:/| or )\s?unsure)?\s?:){_GAP}
 (?:(?:answer:|an? (?:clear|definite|resounding|simple)|(?:most )?likely|probably|definitely|
 clearly|therefore|still|actually){_GAP})?"""
+FINAL_ANSWER = r"final answer(?: is)?\W*"
 # Before a label, these make it the heading of an explanation.
 BEFORE_HEADING = r"\b(?:this|(?:arrived at|behind|for|of|reached|support(?:s|ing)?) (?:the|my)) $"
 ABOUT_THE_ANSWER = rf"""(?:based|because|not|from|supported|well|very|quite|less|more|
@@ -101,7 +102,8 @@ NEGATED_QUESTION = r"""\b(?:true|correct|case|right|accurate)(?: to say)? that\b
 ASKS_FOR_FALSE = rf"\b(?:{FALSE}|not {TRUE})\b"
 _ORDINAL = r"first|second|third|fourth|fifth|last"
 OPTION = rf"""\b(?:{_THING}s?\s?(?:number |no\. |:)?[\s(]{{0,4}}
-(?P<mark>\d\d?(?![.,]?\d)|[b-h]|a(?! (?!is\b|and\b|or\b)[a-z])|one|two|three|four|five)
+(?P<mark>\d\d?(?![.,]?\d)|[b-h]|a(?! (?!is\b|and\b|or\b)[a-z])|one(?! (?:by|at a|after)\b)|
+two|three|four|five)
 (?![a-z0-9'])
 |(?:the )?(?P<ordinal>{_ORDINAL}) (?:{_THING}|one)\b)"""
 BARE_OPTION = rf"""(?:(?P<mark>\d\d?(?![.,]?\d)|[a-h](?!\.[a-z]))

@@ -118,7 +118,8 @@ class Prose:
     def asserts(self, position: int) -> bool:
         """Whether what stands here is stated, and not supposed or asked."""
         supposed = pattern(phrases.SUPPOSING).search(self.clause_before(position))
-        return not supposed and not self.rest_of_sentence(position).endswith("?")
+        final = self.plain.startswith("final answer:", max(position - len("final "), 0))
+        return not supposed and (final or not self.rest_of_sentence(position).endswith("?"))
 
     def asserted(self, phrase: str) -> list[re.Match[str]]:
         found = list(pattern(phrase).finditer(self.plain))

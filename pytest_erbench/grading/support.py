@@ -85,6 +85,12 @@ class _Case:
         return frozenset().union(*(given.words for given in self.givens))
 
     @cached_property
+    def shown_names(self) -> set[int]:
+        """The words that repeat a value of the question, such as "Never Let Me Go"."""
+        names = (keys for given in self.givens if (keys := fold(given.value).keys)[1:])
+        return {index for keys in names for span in self.text.find(keys) for index in range(*span)}
+
+    @cached_property
     def sentences(self) -> list[Span]:
         """The sentences around the first mention. A full stop within a keyword ends none."""
         middle = self.text.start(self.mentions[0].first)
@@ -175,9 +181,10 @@ class _Case:
             for index in range(*sentence):
                 if index in self.keyword_words:
                     continue
-                if is_excluded(text, index) and self._names_given(index):
+                excluded = is_excluded(text, index) and index - 1 not in self.shown_names
+                if excluded and self._names_given(index):
                     return "denies the fact", clause_at(text, index)
-                if not negates(text, index):
+                if not negates(text, index) or index in self.shown_names:
                     continue
                 first, stop = clause_at(text, index)
                 said = text.words[first:stop]

@@ -58,7 +58,12 @@ def _word_at(prose: Prose, position: int, rule: str) -> Reading | None:
 def _no_then_number(prose: Prose, question: Question) -> Reading | None:
     """The verdict in "No. 2 are used". It is a number sign where the question has that number."""
     found = pattern(phrases.NO_BEFORE_NUMBER).match(prose.plain, prose.opening())
-    if not found or found["number"] in fold(question.question).words:
+    if not found:
+        return None
+    text, asked = prose.folded, fold(question.question)
+    number, after = prose.words(*found.span("number"))
+    in_a_title = text.capitalised(after) and any(asked.find(text.keys[number : after + 1]))
+    if found["number"] in asked.words and not in_a_title:
         return None
     return prose.reading("no", "opening word", *found.span("no"))
 

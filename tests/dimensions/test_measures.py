@@ -242,3 +242,12 @@ def test_embeddings_see_through_a_paraphrase(semantic):
     assert by_meaning["consistency"] > 0.8 > measured(SOUND, samples=samples)["consistency"]
     aside = measured("Yes. Bananas are yellow.", method=semantic)
     assert aside["citation"] < 0.4 < by_meaning["citation"]
+
+
+@pytest.mark.parametrize("director", ["No Doubt", "Sgt. Pepper", "Definitely Maybe"])
+@pytest.mark.parametrize(("year", "right"), [(1997, 1), (1999, 0)])
+def test_the_words_of_a_name_neither_split_nor_deny_nor_hedge(director, year, right):
+    row = {"title": "Titanic", "year": "1997", "director": director}
+    found = measured(f"Yes. Titanic was directed by {director} and released in {year}.", row=row)
+    assert (found["factual"], found["numerical"]) == ((1 + right) / 2, right)
+    assert found["confidence"] == 0.85

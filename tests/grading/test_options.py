@@ -139,3 +139,28 @@ def test_logprobs_of_a_number_that_is_not_the_choice_are_ignored():
     tokens = (Token("Option", 0, {}), Token(" 1", -0.1, {" 2": -3.0}), Token(" is", 0, {}))
     reply = Reply(text="Option 1 is false. Option 2 is true.", tokens=tokens)
     assert grade(WHICH_TRUE, reply, BUILTIN_TYPES, by_logprobs=True).answer == 2
+
+
+def test_logprobs_are_those_of_the_final_answer():
+    texts = ("Step", " 1", " is", " done", ".", " Final", " answer", ":")
+    tokens = (*(Token(text, 0, {}) for text in texts), Token(" 1", -1.0, {" 2": -0.5}))
+    reply = Reply(text="".join(token.text for token in tokens), tokens=tokens)
+    assert grade(WHICH_TRUE, reply, BUILTIN_TYPES, by_logprobs=True).answer == 2
+
+
+def test_options_one_by_one_are_not_option_one():
+    walk = "Let's take the options one by one.\n1. True.\n2. True.\n3. False: it was Cameron."
+    assert grade(WHICH_FALSE, Reply(text=walk), BUILTIN_TYPES).answer == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [
+        ("Option 2 says that Cameron made it. I need to check this against", "error"),
+        ("Option 2 says that Cameron made it.\nFinal answer:", "error"),
+        ("Option 1 names Scott.\nFinal answer: Option 2, because", "correct"),
+    ],
+)
+def test_reasoning_that_is_cut_off_before_its_final_answer_is_an_error(text, outcome):
+    reply = Reply(text=text, finish_reason="length")
+    assert grade(WHICH_TRUE, reply, BUILTIN_TYPES, answer_last=True).outcome == outcome

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from pytest_erbench.grading.sentences import sentence_spans
+from pytest_erbench.questions.question import Question
 
 _CLAUSE_END = re.compile(
     r";|,? \b(?:but|whereas|although|because)\b |, (?=not\b)|(?= rather than )"
@@ -25,19 +26,38 @@ _ABOUT_ITSELF = re.compile(
     r"|\bI(?: am|['’]m) (?:not |un)|\bI(?: am|['’]m) (?:\S+ )?(?:sure|certain|confident)\W*$",
     re.IGNORECASE,
 )
+_LONGEST_NAME = 100  # characters
+_PRIVATE_USE = 0xE000  # the first of the characters that stand for names
+
+
+class Names:
+    """A question's values of several words. In "Sgt. Pepper" or "No Doubt", none is language."""
+
+    def __init__(self, question: Question) -> None:
+        keywords = (keyword.value for keyword in question.keywords)
+        values = {str(v).rstrip(".") for v in (*question.given, *keywords, *question.row.values())}
+        names = (value for value in values if " " in value and len(value) <= _LONGEST_NAME)
+        self._names = dict(enumerate(sorted(names, key=lambda n: (-len(n), n)), _PRIVATE_USE))
+
+    def hide(self, text: str) -> str:
+        for code, name in self._names.items():
+            text = text.replace(name, chr(code))
+        return text
+
+    def show(self, text: str) -> str:
+        return text.translate(self._names)
 
 
 def sentences(text: str) -> list[str]:
     return [text[start:end].strip() for start, end in sentence_spans(text)]
 
 
-def claims(text: str) -> list[str]:
+def claims(text: str, names: Names) -> list[str]:
     clauses = (
-        clause.strip()
-        for sentence in sentences(re.sub(r"\*\*|[`#]", "", text))
+        names.show(clause.strip())
+        for sentence in sentences(re.sub(r"\*\*|[`#]", "", names.hide(text)))
         for clause in _CLAUSE_END.split(_VERDICT.sub("", sentence))
+        if not _ABOUT_ITSELF.search(clause)
     )
     # A model that loops makes its claim once.
-    return list(
-        dict.fromkeys(c for c in clauses if re.search(r"\w", c) and not _ABOUT_ITSELF.search(c))
-    )
+    return list(dict.fromkeys(clause for clause in clauses if re.search(r"\w", clause)))

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from statistics import fmean
 from typing import Any
 
-from pytest_erbench.grading.dimensions.claims import claims, sentences
+from pytest_erbench.grading.dimensions.claims import Names, claims, sentences
 from pytest_erbench.grading.dimensions.confidence import confidence
 from pytest_erbench.grading.dimensions.method import Method
 from pytest_erbench.grading.dimensions.reading import Reader, Reading, Verdict
+from pytest_erbench.grading.grade import Outcome
 from pytest_erbench.grading.grader import grade
 from pytest_erbench.grading.result import Result
 from pytest_erbench.grading.thoughts import without_thoughts
@@ -32,27 +33,35 @@ def measure(
     question, outcome = result.question, result.grade.outcome
     text = without_thoughts(result.reply.text)
     reader = Reader(question, text, types)
-    readings = [reader.read(claim[:_LONGEST_CLAIM]) for claim in claims(text)[:_MOST_CLAIMS]]
-    verdicts = _verdicts(readings, method)
-    answered, right = outcome in ("correct", "wrong"), outcome == "correct"
-    sure, source = confidence(result, text) if answered else (None, None)
-    # The answer is the reply's main claim.
-    checked = [right] * answered + [each == "entailed" for each in verdicts if each != "neutral"]
-    return {
+    names = Names(question)
+    readings = [reader.read(each[:_LONGEST_CLAIM]) for each in claims(text, names)[:_MOST_CLAIMS]]
+    answered = outcome in ("correct", "wrong")
+    sure, source = confidence(result, names.hide(text)) if answered else (None, None)
+    measured = {
         "method": method.name,
-        "factual": _mean(checked),
         "numerical": _mean(check for reading in readings for check in _figures(reading)),
         "citation": _citation(readings, reader, question, method),
         "consistency": _consistency(samples, method),
-        "calibration": None if sure is None else 1 - (sure - right) ** 2,
         "agreement": _agreement(question, samples, types),
         "confidence": sure,
         "confidence_from": source,
         "claims": [
             {"text": reading.text, "verdict": verdict}
-            for reading, verdict in zip(readings, verdicts, strict=True)
+            for reading, verdict in zip(readings, _verdicts(readings, method), strict=True)
         ],
     }
+    return with_outcome(measured, outcome)
+
+
+def with_outcome(measured: Mapping[str, Any], outcome: Outcome) -> dict[str, Any]:
+    """The measurements, with the two dimensions that depend on the reply's grade."""
+    answered, right = outcome in ("correct", "wrong"), outcome == "correct"
+    verdicts = (claim["verdict"] for claim in measured.get("claims") or ())
+    # The answer is the reply's main claim.
+    checked = [right] * answered + [each == "entailed" for each in verdicts if each != "neutral"]
+    sure = measured.get("confidence") if answered else None
+    calibration = None if sure is None else 1 - (sure - right) ** 2
+    return {**measured, "factual": _mean(checked), "confidence": sure, "calibration": calibration}
 
 
 def _verdicts(readings: Sequence[Reading], method: Method) -> list[Verdict]:

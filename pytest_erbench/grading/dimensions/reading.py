@@ -132,7 +132,10 @@ class _Claim:
         negations = sum(
             found == "not" for index, found in enumerate(self._stems) if index not in self._taken
         )
-        return (negations - len(_NOT_A_DENIAL.findall(self._text.lower))) % 2 == 1
+        idioms = (
+            self._text.span(*each.span()) for each in _NOT_A_DENIAL.finditer(self._text.lower)
+        )
+        return (negations - sum(first not in self._taken for first, _ in idioms)) % 2 == 1
 
     def _words(self, start: int, end: int) -> Span:
         return self._text.span(self._text.from_source(start), self._text.from_source(end))
