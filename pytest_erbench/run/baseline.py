@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pytest_erbench.errors import ErbenchError
 from pytest_erbench.grading.grade import GRADER_VERSION
@@ -49,22 +51,32 @@ def regraded(run: Run, types: Types, place: str) -> Run:
             f"{place}: it must be regraded, and uses the value type {missing[0]!r}. "
             "Load the plugin that adds it."
         )
-    by_logprobs = bool(run.settings.get("logprobs"))
     return replace(
         run,
-        results=[_regraded(each, types, by_logprobs) for each in run.results],
+        results=[_regraded(each, types, run.settings) for each in run.results],
         grader=GRADER_VERSION,
         notes=[*run.notes, f"{place} was regraded from its stored replies"],
     )
 
 
-def _regraded(result: Result, types: Types, by_logprobs: bool) -> Result:
+def _regraded(result: Result, types: Types, settings: Mapping[str, Any]) -> Result:
     from pytest_erbench.grading.grader import grade
 
     fields = result.grade.fields or {}
     # A semantic comparison took an embedder, which is not at hand.
-    if result.reply.error or any(each.get("method") == "semantic" for each in fields.values()):
+    semantic = any(each.get("method") == "semantic" for each in fields.values())
+    if semantic or result.grade.outcome == "error":  # perhaps a judge's, or a later turn's
         return result
-    new = grade(result.question, result.reply, types, by_logprobs=by_logprobs)
+    new = grade(
+        result.question,
+        result.reply,
+        types,
+        by_logprobs=bool(settings.get("logprobs")) and result.question.kind == "two-choice",
+        answer_last=bool(settings.get("chain_of_thought")),
+    )
+    if result.dimensions and new.outcome != result.grade.outcome:
+        from pytest_erbench.grading.dimensions import with_outcome
+
+        result = replace(result, dimensions=with_outcome(result.dimensions, new.outcome))
     # Nor is the judge that may have scored the fields, but the outcome needs none.
     return replace(result, grade=replace(new, fields=fields or new.fields))

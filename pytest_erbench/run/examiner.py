@@ -81,18 +81,20 @@ class Examiner:
         probe = get(label, trial.probe) if trial.probe else None
         reply = get(label, trial.main)
         samples = [get(label, request) for request in trial.samples]
+        probed = probe and self.grade(probe_for(question), probe)
         # A failed side request fails the question: otherwise it would be hidden.
-        failed = next((side for side in (probe, *samples) if side and side.error), None)
-        if failed and not reply.error:
-            reply = failed
+        sides = (probed, *(self.grade(question, sample) for sample in samples))
+        failure = next((side.error for side in sides if side and side.error), None)
+        if failure and not reply.error:
+            reply = Reply(error=failure)
 
         result = Result(
             question=question, model=label, reply=reply, grade=self.grade(question, reply)
         )
         if result.grade.outcome == "error":
             return result
-        if probe:
-            result = replace(result, known=grade(probe_for(question), probe, types).answer == "yes")
+        if probed:
+            result = replace(result, known=probed.answer == "yes")
         if self._has_dimensions(question):
             from pytest_erbench.grading.dimensions import measure
 
@@ -102,7 +104,11 @@ class Examiner:
     def grade(self, question: Question, reply: Reply) -> Grade:
         types = self.extensions.types
         if question.form != "fields":
-            return grade(question, reply, types, by_logprobs=self._by_logprobs(question))
+            by_logprobs, last = (
+                self._by_logprobs(question),
+                self.settings.prompting.chain_of_thought,
+            )
+            return grade(question, reply, types, by_logprobs=by_logprobs, answer_last=last)
         from pytest_erbench.grading.extraction import grade_extraction
 
         threshold = self.settings.grounding_threshold

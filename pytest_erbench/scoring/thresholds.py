@@ -31,6 +31,8 @@ def check_rule(rule: Rule, results: Sequence[Result], gate: Gate) -> Check:
         return Check(str(rule), "inconclusive", f"nothing to judge: {why}")
     if rule.metric in DIMENSIONS:
         found = measure_dimensions(replies, gate.weights).get(rule.metric)
+        failed = (each.question for each in results if each.grade.outcome == "error")
+        errors = sum(question.form != "fields" for question in failed)  # those have no dimensions
         found = found and _with_zeros(found, errors)
     else:
         found = measure(results, [rule.metric])[rule.metric]

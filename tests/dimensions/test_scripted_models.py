@@ -118,3 +118,15 @@ def test_claims_are_checked_against_the_rows_that_foreign_keys_point_at(pytester
     results = read_report(pytester.path / "report.json")["results"]
     assert [record["dimensions"]["numerical"] for record in results] == [0, 0]
     assert all("director.birth_year" in record["row"] for record in results)
+
+
+@pytest.mark.parametrize("side", ["sample", "probe"])
+def test_a_side_reply_that_is_cut_off_is_an_error(run, server, side):
+    def respond(body):
+        question = last_user_text(body)
+        is_side = body["temperature"] == 0.3 if side == "sample" else "Is there" not in question
+        return completion("<think>Let me recall", "length") if is_side else "Yes."
+
+    server.respond = respond
+    outcome, report = run("--erbench-model=m", "--erbench-probe")
+    assert (outcome.ret, overall(report)["errors"]) == (1, 6)

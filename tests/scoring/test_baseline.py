@@ -149,6 +149,16 @@ def test_a_baseline_of_an_older_grader_is_regraded_from_its_replies(tmp_path):
     assert outcomes == ["correct", "correct", "error"]
 
 
+def test_regrading_keeps_a_judges_error_and_renews_the_dimensions(tmp_path):
+    unjudged = replace(result("+", 0), grade=Grade(outcome="error", error="the judge failed"))
+    scores = {"method": "lexical", "factual": 1.0, "confidence": 1.0, "calibration": 1.0}
+    lenient = result("+", 1, reply=result("-", 1).reply, dimensions=scores)
+    path = save(tmp_path / "old.json", run([unjudged, lenient], grader=0))
+    kept, renewed = load_baseline(path, BUILTIN_TYPES).results
+    assert (kept.grade.outcome, renewed.grade.outcome) == ("error", "wrong")
+    assert (renewed.dimensions["factual"], renewed.dimensions["calibration"]) == (0, 0)
+
+
 def test_a_baseline_without_answers_is_refused(tmp_path):
     with pytest.raises(ErbenchError, match="holds no answer"):
         load_baseline(save(tmp_path / "dead.json", run("!!")), BUILTIN_TYPES)

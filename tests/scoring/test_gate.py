@@ -217,3 +217,10 @@ def test_a_gate_that_needs_no_knowledge_is_warned_about(rules, strategy):
 )
 def test_a_gate_that_needs_knowledge_is_not(rules):
     assert verdict(mixed(), *rules).warnings == []
+
+
+@pytest.mark.parametrize(("expected", "status"), [("yes", "failed"), ({"year": "1997"}, "passed")])
+def test_a_permitted_error_lowers_only_dimensions_that_it_would_have_entered(expected, status):
+    measured = results("+++", dimensions={"method": "lexical", "factual": 1.0})
+    judged = run(measured, [result("!", 3, expected=expected)])
+    assert verdict(judged, "min factual=0.9", "max errors=1").status == status
