@@ -20,6 +20,7 @@ from pytest_erbench.values.words import NUMBER_WORDS, ORDINALS
 
 _LISTED = r"(?m)^[^a-z0-9\n]{0,8}(?P<mark>\d|[a-h])(?:[.):]| :)(?!\d| option)(?P<ordinal>)"
 _TICKED = rf"(?m)^.*?(?P<mark>[{phrases.TICKS}{phrases.CROSSES}]).*"
+_JUDGING_NAME = rf"\b(?=[A-Z])(?i:{phrases.TRUE}|{phrases.FALSE})\b"
 _LONGEST_REMARK = 600  # characters about one option
 
 
@@ -187,6 +188,9 @@ class _Reader:
 
     @cached_property
     def _shown_names(self) -> list[str]:
+        """Only where a name such as "True Lies" could pass for a judgement."""
+        if not pattern(_JUDGING_NAME).search(self.question.question):
+            return []
         values = (given.value for given in givens(self.question))
         return [bare_words(lower_ascii(value)) for value in values if " " in value]
 
