@@ -45,8 +45,8 @@ def grade(
         return grade_extraction(question, reply, types)
     if unanswered := grade_unanswered(reply, len(question.keywords)):
         return unanswered
-    text = without_thoughts(reply.text)
-    prose = Prose(text, question.text)
+    text, asked = without_thoughts(reply.text), question.text
+    prose = Prose(text, asked)
     reading = _read(prose, question, types)
     if by_logprobs and question.options and text == reply.text:
         reading = likeliest_option(reply.tokens, len(question.options), reading)
@@ -55,8 +55,7 @@ def grade(
     if reading is None and _was_cut_off(reply):
         return _without_answer("error", len(question.keywords), error=_CUT_OFF)
     found = [
-        find_mentions(text, keyword, types, question.text, question.given)
-        for keyword in question.keywords
+        find_mentions(text, keyword, types, asked, question.given) for keyword in question.keywords
     ]
     if reading is None and len(found) == 1 and question.form == "yes-no" and not reply.rambled:
         reading = implied_verdict(prose, question, found[0])

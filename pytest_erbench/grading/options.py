@@ -21,7 +21,9 @@ from pytest_erbench.values.words import NUMBER_WORDS, ORDINALS
 _LISTED = r"(?m)^[^a-z0-9\n]{0,8}(?P<mark>\d|[a-h])(?:[.):]| :)(?!\d| option)(?P<ordinal>)"
 _TICKED = rf"(?m)^.*?(?P<mark>[{phrases.TICKS}{phrases.CROSSES}]).*"
 _JUDGING_NAME = rf"\b(?=[A-Z])(?i:{phrases.TRUE}|{phrases.FALSE})\b"
+_NAMED = NUMBER_WORDS | ORDINALS
 _LONGEST_REMARK = 600  # characters about one option
+_LONGEST_JUDGEMENT = 120  # characters beyond the option's own text
 
 
 def read_option(prose: Prose, question: Question) -> Reading | None:
@@ -91,8 +93,9 @@ class _Reader:
 
     def _number(self, found: re.Match[str]) -> int | None:
         mark = found["mark"] or found["ordinal"]
-        named = {**NUMBER_WORDS, **ORDINALS, "last": len(self.options)}
-        number = int(mark) if mark.isdigit() else named.get(mark) or ord(mark[0]) - ord("a") + 1
+        if mark == "last":
+            return len(self.options) or None
+        number = int(mark) if mark.isdigit() else _NAMED.get(mark) or ord(mark[0]) - ord("a") + 1
         return number if 1 <= number <= len(self.options) else None
 
     def _at(self, position: int, rule: str) -> Reading | None:
@@ -209,8 +212,9 @@ class _Reader:
 
     def _fits(self, mention: re.Match[str], limit: int, *, anywhere: bool = False) -> bool | None:
         """Whether the words after a mention call it what the question asks for, if they say."""
-        after = self.plain[mention.end() : min(limit, mention.end() + _LONGEST_REMARK)]
         own_text = self.options[(self._number(mention) or 1) - 1]
+        reach = _LONGEST_REMARK if anywhere else len(own_text) + _LONGEST_JUDGEMENT
+        after = self.plain[mention.end() : min(limit, mention.end() + reach)]
         for name in (own_text, *self._shown_names):
             if pattern(rf"\b(?:{phrases.TRUE}|{phrases.FALSE})\b").search(name):  # "Wrong Turn"
                 after = re.sub(r"\W+".join(name.split()), "", after, count=1)

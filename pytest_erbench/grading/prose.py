@@ -128,7 +128,7 @@ class Prose:
 
     def labels(self) -> list[re.Match[str]]:
         """Each "Answer:" and its like, the last first."""
-        if ":" not in self.plain and phrases.LABEL_WORDS.isdisjoint(self.folded.words):
+        if not any(cue in self.plain for cue in (*phrases.LABEL_WORDS, "yes", "true")):
             return []
         heading, found = pattern(phrases.BEFORE_HEADING), self.asserted(phrases.LABEL)[::-1]
         return [
