@@ -90,12 +90,14 @@ def cached(folder, options):
     ours, bare = [], []
     with Server(right, 0) as server:
         run_plugin(folder, server, options.questions)
-        for _ in range(options.repeats):
+        for _ in range(4 * options.repeats):  # these runs are short, and so noisy
             ours.append(run_plugin(folder, server, options.questions))
             expect(not server.arrivals, "a cached run sent requests")
             bare.append(measure([*PYTEST, "-p", "no:erbench", "test_bare.py"], folder))
     yield f"{median(ours)}; bare pytest on as many empty tests: {median(bare)}"
-    yield f"{median(ours).seconds / median(bare).seconds:.2f} times bare pytest"
+    ratios = [one.seconds / other.seconds for one, other in zip(ours, bare, strict=True)]
+    low, middle, high = statistics.quantiles(ratios, n=4)
+    yield f"{middle:.2f} times bare pytest ({len(ratios)} pairs; quartiles {low:.2f}, {high:.2f})"
 
 
 def all_wrong(folder, options):
