@@ -17,5 +17,6 @@ class ModelInfo:
     settings: Mapping[str, Any] = field(default_factory=dict)  # as sent, after any repair
     input_price: float | None = None  # per million tokens
     output_price: float | None = None
-    input_tokens: int | None = None  # of every request that was sent, graded or not
-    output_tokens: int | None = None
+    # Of every request that was sent, graded or not. They tell of a run, not of which model it was.
+    input_tokens: int | None = field(default=None, compare=False)
+    output_tokens: int | None = field(default=None, compare=False)

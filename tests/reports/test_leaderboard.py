@@ -78,6 +78,16 @@ def test_two_runs_under_one_label_are_two_entrants():
     assert standings(board)[0] == (1, "m (1.json)", ["m (0.json)"])
 
 
+def test_one_models_runs_on_two_suites_are_one_entrant_whatever_their_tokens():
+    runs = {
+        f"{start}.json": run(
+            scoring(10, "m", start=start), models=[ModelInfo(label="m", input_tokens=start)]
+        )
+        for start in (100, 200)
+    }
+    assert standings(leaderboard(runs).boards[0]) == [(1, "m", [])]
+
+
 def test_models_that_were_asked_other_questions_are_not_told_apart():
     found = ranked(scoring(40, "a"), scoring(0, "b", start=100))
     assert standings(found.boards[0]) == [(1, "a", []), (2, "b", [])]
