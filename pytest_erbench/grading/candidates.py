@@ -202,9 +202,12 @@ class Candidates:
         return cued and not another and self._uses_question(max(index - 2, 0), index - 1)
 
     def _uses_question(self, first: int, stop: int) -> bool:
-        asked = {stem(word) for word in self.innocent - words.FUNCTION_WORDS if word.isalpha()}
         said = (i for i in range(first, stop) if not self.text.capitalised(i))
-        return any(stem(self.text.words[index]) in asked for index in said)
+        return any(stem(self.text.words[index]) in self._innocent_stems for index in said)
+
+    @cached_property
+    def _innocent_stems(self) -> set[str]:
+        return {stem(word) for word in self.innocent - words.FUNCTION_WORDS if word.isalpha()}
 
     def _overlap(self, first: int, stop: int) -> int:
         """How many of some words are from the sentence that asks the question."""

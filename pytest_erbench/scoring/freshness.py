@@ -20,11 +20,13 @@ def stale_models(run: Run) -> dict[str, int]:
 
 def check_fresh(run: Run, gate: Gate, label: str) -> Iterator[Check]:
     """Yields nothing if the model's replies may be judged."""
+    if gate.reuse:
+        return
     stale = {"fresh replies": stale_models(run).get(label)}
     if gate.baseline and gate.fresh_baseline:
         stale["fresh baseline"] = stale_models(gate.baseline).get(gate.baseline_label(label) or "")
     for name, replies in stale.items():
-        if replies and not gate.reuse:
+        if replies:
             yield Check(
                 name,
                 "inconclusive",

@@ -234,9 +234,11 @@ def _parts(entity: Entity, columns: Sequence[Column]) -> Iterator[Proposal]:
         is_its_own = lies_within(part.words, asked.words) or (
             part.words.is_a("works") and asked.words.is_a("makers")
         )
+        if not (is_its_own and asked.exclusive):
+            continue
         # Only a value that repeats can show that it fixes another.
         repeats = entity.sample.variety(part.name) < _NEARLY_HOLDS
-        if is_its_own and asked.exclusive and repeats and _holds(entity, [part], asked, _HOLDS):
+        if repeats and _holds(entity, [part], asked, _HOLDS):
             is_open = not (part.words.is_a("namesakes") or asked.loosely_named)
             kinds = ("claim", "open") if is_open else ("claim",)
             yield Proposal(entity, (part,), (asked,), kinds, of_a_part=True)
