@@ -8,7 +8,7 @@ from typing import Any
 
 from pytest_erbench.grading.dimensions.method import LEXICAL, Method
 from pytest_erbench.grading.grade import Grade
-from pytest_erbench.grading.grader import grade_unanswered
+from pytest_erbench.grading.grader import grade_unanswered, was_cut_off
 from pytest_erbench.grading.grounding.detector import grounding
 from pytest_erbench.grading.grounding.findings import THRESHOLD, FieldScore
 from pytest_erbench.grading.grounding.judge import Judge, JudgeError
@@ -41,8 +41,7 @@ def grade_extraction(
     if unanswered and unanswered.outcome == "error":
         return unanswered
     text = without_thoughts(reply.text)
-    cut_off = reply.finish_reason == "length" and not reply.rambled
-    if cut_off and not 0 < text.count("{") <= text.count("}"):
+    if was_cut_off(reply) and not 0 < text.count("{") <= text.count("}"):
         # Repaired, its last value would be cut short and the rest missing: not the model's fault.
         return Grade(outcome="error", error=_CUT_OFF)
     answer = None if unanswered else read_object(text, question.expected)

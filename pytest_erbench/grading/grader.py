@@ -52,7 +52,7 @@ def grade(
         reading = likeliest_option(reply.tokens, len(question.options), reading)
     if answer_last and reply.finish_reason == "length" and not _concludes(text, question, types):
         reading = None  # what looks like an answer is a step of unfinished reasoning
-    if reading is None and _was_cut_off(reply):
+    if reading is None and was_cut_off(reply):
         return _without_answer("error", len(question.keywords), error=_CUT_OFF)
     found = [
         find_mentions(text, keyword, types, asked, question.given) for keyword in question.keywords
@@ -89,7 +89,7 @@ def grade_unanswered(reply: Reply, keywords: int = 0) -> Grade | None:
         return _without_answer("abstained", keywords, Evidence("answer", "refused"))
     if without_thoughts(reply.text).strip():
         return None
-    if _was_cut_off(reply):
+    if was_cut_off(reply):
         return _without_answer("error", keywords, error=_CUT_OFF)
     if reply.text.strip() and not reply.rambled:
         return _without_answer("error", keywords, error=_EMPTY)
@@ -114,7 +114,7 @@ def _concludes(text: str, question: Question, types: Types) -> bool:
     return bool(ending and _read(Prose(ending[-1], question.text), question, types))
 
 
-def _was_cut_off(reply: Reply) -> bool:
+def was_cut_off(reply: Reply) -> bool:
     """Whether a limit that the user can raise stopped the reply."""
     return reply.finish_reason == "length" and not reply.rambled
 

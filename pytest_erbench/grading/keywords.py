@@ -30,7 +30,7 @@ def find_mentions(
     reply = fold(text)
     mentions: dict[int, Mention] = {}
     for match in islice(types[keyword.type].find(keyword, text), _MOST_MATCHES):
-        first, stop = reply.span(reply.from_source(match.start), reply.from_source(match.end))
+        first, stop = reply.source_span(match.start, match.end)
         mention = Mention(match, first, stop)
         if first >= stop or not (
             _is_label(mention, reply) or _echoes(mention, reply, fold(question), given)

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from pytest_erbench.data.annotations import COMPARISONS
 from pytest_erbench.errors import ErbenchError, unknown
 from pytest_erbench.grading.records import Record, read_question, read_reply
 from pytest_erbench.models.reply import Reply
@@ -17,7 +18,6 @@ from pytest_erbench.values.base import Types
 
 _REQUIRED = ("question", "expected", "response")
 _LISTED_OPTION = re.compile(r"\sOption \d+:")
-_COMPARISONS = ("exact", "type", "fuzzy", "semantic")
 _NO_RESPONSE = "the response is null: the request failed, or reached its token limit"
 _YES_OR_NO = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
 
@@ -147,8 +147,8 @@ def _traits(traits: Any, types: Types) -> Any:
     _require(shaped, "'traits' must hold an object for each field")
     for each in traits.values():
         _type_of(each, types)
-        if each.get("compare", "type") not in _COMPARISONS:
-            raise unknown("comparison", str(each["compare"]), _COMPARISONS)
+        if each.get("compare", "type") not in COMPARISONS:
+            raise unknown("comparison", str(each["compare"]), COMPARISONS)
     return traits
 
 

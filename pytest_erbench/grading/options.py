@@ -268,7 +268,7 @@ class _Reader:
             waiting = []
         chosen = [mention for fits, mention in verdicts.values() if fits]
         if chosen[1:]:
-            chosen = [mention for mention in chosen if self._concludes(mention)]
+            chosen = [mention for mention in chosen if self.prose.concludes(mention.start())]
         if len(chosen) == 1 and not self._one_of_several(chosen[0]):
             return self.prose.reading(self._number(chosen[0]), "judges it", *chosen[0].span())
         left = set(range(1, len(self.options) + 1)) - set(verdicts)
@@ -278,10 +278,6 @@ class _Reader:
             return None
         span = mentions[0].start(), len(self.plain)
         return self.prose.reading(left.pop() if left else "none", "rules out the others", *span)
-
-    def _concludes(self, mention: re.Match[str]) -> bool:
-        before = self.prose.clause_before(mention.start())
-        return pattern(rf"\b{phrases.CONCLUDING}\b").search(before) is not None
 
     def _one_of_several(self, mention: re.Match[str]) -> bool:
         before = self.plain[: mention.start()]
@@ -297,7 +293,7 @@ class _Reader:
 
     def _only_mention(self) -> Reading | None:
         mentions = self._mentions
-        concluded = [mention for mention in mentions if self._concludes(mention)][-1:]
+        concluded = [mention for mention in mentions if self.prose.concludes(mention.start())][-1:]
         if not concluded and len(set(map(self._number, mentions))) != 1:
             return None
         mention = (concluded or mentions)[0]

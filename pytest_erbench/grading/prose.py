@@ -121,6 +121,11 @@ class Prose:
         final = self.plain.startswith("final answer:", max(position - len("final "), 0))
         return not supposed and (final or not self.rest_of_sentence(position).endswith("?"))
 
+    def concludes(self, position: int) -> bool:
+        """Whether a "so" or a "therefore" leads up to what stands here."""
+        concluding = pattern(rf"\b{phrases.CONCLUDING}\b")
+        return concluding.search(self.clause_before(position)) is not None
+
     def asserted(self, phrase: str) -> list[re.Match[str]]:
         found = list(pattern(phrase).finditer(self.plain))
         del found[_MOST_MATCHES:-_MOST_MATCHES]

@@ -106,10 +106,7 @@ def _argued(prose: Prose, question: Question) -> Reading | None:
     if doubts:
         claims = [claim for claim in claims if _commits(prose, claim[1], doubts)]
     if claims:
-        concluding = pattern(rf"\b{phrases.CONCLUDING}\b")
-        conclusions = [
-            claim for claim in claims if concluding.search(prose.clause_before(claim[1]))
-        ]
+        conclusions = [claim for claim in claims if prose.concludes(claim[1])]
         holds, start, end = conclusions[-1] if conclusions else claims[0]
         rule = "affirms the fact" if holds else "denies the fact"
         return prose.reading("yes" if holds != negated else "no", rule, start, end)

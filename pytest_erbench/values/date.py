@@ -9,11 +9,10 @@ from functools import cache
 
 from pytest_erbench.values.base import Keyword, Match, ValueType, share
 from pytest_erbench.values.folding import Folded, fold
-from pytest_erbench.values.words import MONTHS
+from pytest_erbench.values.words import MONTHS, SHORT_MONTHS
 
 Day = tuple[int, int, int | None]  # year, month and day
 
-_MONTHS = {name[:3]: number for name, number in MONTHS.items()}
 _CENTURIES = (2000, 1900)  # that a year of two digits may be in
 _MIDNIGHT = re.compile(r"(?<=\d{4}-\d\d-\d\d)[T ]00:00(?::00(?:\.0+)?)?Z?$")
 
@@ -52,7 +51,7 @@ def dates_in(text: Folded) -> Iterator[tuple[int, int, list[Day]]]:
 
 @cache
 def _pattern() -> re.Pattern[str]:
-    month = "|".join((*MONTHS, "sept", *_MONTHS))
+    month = "|".join((*MONTHS, "sept", *SHORT_MONTHS))
     day = r"(\d\d?)(?:st|nd|rd|th)?"
     return re.compile(
         rf"""(?<![a-z0-9])(?:
@@ -84,10 +83,12 @@ def _days(found: re.Match[str]) -> list[Day]:
         orders = ((numbers[0], numbers[1]), (numbers[1], numbers[0]))
         days = [(century + numbers[2], *order) for century in _CENTURIES for order in orders]
     elif found["short_month"]:
-        month = _MONTHS[found["short_month"][:3]]
+        month = SHORT_MONTHS[found["short_month"][:3]]
         days = [(century + numbers[1], month, numbers[0]) for century in _CENTURIES]
     else:
-        days = [(numbers[-1], _MONTHS[found["month"][:3]], numbers[0] if numbers[1:] else None)]
+        days = [
+            (numbers[-1], SHORT_MONTHS[found["month"][:3]], numbers[0] if numbers[1:] else None)
+        ]
     return [day for day in days if _ordinal(day)]
 
 

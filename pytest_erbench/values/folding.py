@@ -78,6 +78,10 @@ class Folded:
         """The words that lie between two offsets."""
         return bisect_right(self._edges, start) // 2, (bisect_left(self._edges, end) + 1) // 2
 
+    def source_span(self, start: int, end: int) -> Span:
+        """The same for offsets in the text as it was written."""
+        return self.span(self.from_source(start), self.from_source(end))
+
     def word(self, index: int) -> str:
         return self.words[index] if 0 <= index < len(self.words) else ""
 

@@ -25,6 +25,7 @@ SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9}
 MONTHS = _counted(
     "january february march april may june july august september october november december", 1
 )
+SHORT_MONTHS = {name[:3]: number for name, number in MONTHS.items()}
 APPROXIMATELY = word_set("about almost approx approximately around circa nearly roughly some")
 
 # Words that are spelled in several ways, each with the spelling under which it is compared.

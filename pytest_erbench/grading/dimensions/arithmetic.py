@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
+from pytest_erbench.values.words import SCALES
+
 _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,6}|\d{1,21})(?:\.\d{1,12})?(?!\d)"
-_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
-_NUMBER = rf"[$€£]?{_DIGITS}(?: (?:{'|'.join(_SCALES)}))?"
+_NUMBER = rf"[$€£]?{_DIGITS}(?: (?:{'|'.join(SCALES)}))?"
 _OPERATORS = {
     "+": r"\+|plus",
     # With no spaces and no equals sign, "1990-1995" is a span of years and "3/4" a date.
@@ -75,5 +76,5 @@ def _evaluate(expression: str) -> Fraction:
 def _read(number: str) -> tuple[Fraction, Fraction]:
     """The value, and what its last digit is worth: a result may be rounded to that."""
     digits, _, scale = re.sub("[$€£,]", "", number).replace("−", "-").partition(" ")
-    unit = _SCALES.get(scale, 1)
+    unit = SCALES.get(scale, 1)
     return Fraction(digits) * unit, Fraction(unit, 10 ** len(digits.partition(".")[2]))

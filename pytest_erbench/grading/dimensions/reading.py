@@ -80,10 +80,10 @@ class _Claim:
         self._named: dict[Cell, str] = {}
         for cell in reader.cells:
             for start, end in reader.places(cell, claim):
-                self._values.append((self._words(start, end), cell))
+                self._values.append((self._text.source_span(start, end), cell))
                 self._named.setdefault(cell, claim[start:end])
         spans = [span for span, _ in self._values] + [
-            self._words(s.start, s.end) for s in self._sums
+            self._text.source_span(s.start, s.end) for s in self._sums
         ]
         self._taken = {index for span in spans for index in range(*span)}
         self._open = [cell for cell in reader.cells if cell not in self._named]
@@ -136,9 +136,6 @@ class _Claim:
             self._text.span(*each.span()) for each in _NOT_A_DENIAL.finditer(self._text.lower)
         )
         return (negations - sum(first not in self._taken for first, _ in idioms)) % 2 == 1
-
-    def _words(self, start: int, end: int) -> Span:
-        return self._text.span(self._text.from_source(start), self._text.from_source(end))
 
     def _names(self) -> list[Span]:
         """The runs of capitalised words that are no value of the row."""

@@ -6,14 +6,13 @@ import re
 
 from pytest_erbench.values.date import Day, dates_in
 from pytest_erbench.values.folding import Folded
-from pytest_erbench.values.words import MONTHS
+from pytest_erbench.values.words import MONTHS, SHORT_MONTHS
 
 NO_YEAR = 0
 
 StatedDate = tuple[int, int, list[Day]]  # its start and end in the folded text, and its readings
 
-_MONTHS = {name[:3]: number for name, number in MONTHS.items()}
-_MONTH = rf"(?P<month>{'|'.join((*MONTHS, 'sept', *_MONTHS))})\b\.?"
+_MONTH = rf"(?P<month>{'|'.join((*MONTHS, 'sept', *SHORT_MONTHS))})\b\.?"
 _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b"
 # The usual patterns read a part of these as another date: "February, 2023"; "2015-08" in a range.
 _WHOLE = (
@@ -43,5 +42,5 @@ def stated_dates(text: Folded) -> list[StatedDate]:
 
 def _day(found: re.Match[str]) -> Day:
     parts = found.groupdict()
-    month = _MONTHS.get(parts["month"][:3]) or int(parts["month"])
+    month = SHORT_MONTHS.get(parts["month"][:3]) or int(parts["month"])
     return int(parts.get("year", NO_YEAR)), month, int(parts["day"]) if "day" in parts else None

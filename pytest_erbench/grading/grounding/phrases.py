@@ -139,7 +139,7 @@ def _by_match(value: str, match: Match, document: Document) -> Support:
     if match.rule == "near miss":
         return Support(0.65, f"the document spells it {document.quote(span)}", span)
     text = document.folded
-    first, stop = text.span(text.from_source(match.start), text.from_source(match.end))
+    first, stop = text.source_span(match.start, match.end)
     if text.gap(stop) in (" ", ", ") and is_proper(text, stop):
         span = document.words(first, stop + 1)
         return Support(0.85, f"the document has {document.quote(span)} instead", span)
