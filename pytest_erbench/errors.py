@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import traceback
 from collections.abc import Iterable
 
 
@@ -22,3 +23,9 @@ def unknown(what: str, name: str, choices: Iterable[str], place: str = "") -> Er
         fix = "There are none to choose from."
     prefix = f"{place}: " if place else ""
     return ErbenchError(f"{prefix}unknown {what} {name!r}. {fix}")
+
+
+def hook_failure(hook: str, fault: BaseException) -> str:
+    """What a user's hook raised, and where."""
+    frame = traceback.extract_tb(fault.__traceback__)[-1]
+    return f"{hook} failed: {type(fault).__name__}: {fault} ({frame.filename}:{frame.lineno})"

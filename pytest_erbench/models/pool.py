@@ -141,8 +141,7 @@ class Pool:
     def may_recall(self, label: str) -> bool:
         """Whether the cache may hold replies of this model that the run is allowed to read."""
         member = self._members[label]
-        allowed = self._reuses(member) or (member.cached and self._settings.resume)
-        return bool(self._cache and allowed and self._cache.knows_model(member.spec))
+        return bool(self._cache and self._may_read(member) and self._cache.knows_model(member.spec))
 
     def recall(self, label: str, request: Request) -> Reply | None:
         """The cached reply, if there is one. The pool must be prepared."""
@@ -212,11 +211,13 @@ class Pool:
     def _reuses(self, member: Member) -> bool:
         return member.cached and (self._settings.reuse or member.provider.revision is not None)
 
+    def _may_read(self, member: Member) -> bool:
+        return self._reuses(member) or (member.cached and self._settings.resume)
+
     def _recall(self, member: Member, key: bytes) -> Reply | None:
-        reuses = self._reuses(member)
-        if not (self._cache and member.cached and (reuses or self._settings.resume)):
+        if not (self._cache and self._may_read(member)):
             return None
-        if not (found := self._cache.get(key, any_run=reuses)):
+        if not (found := self._cache.get(key, any_run=self._reuses(member))):
             return None
         member.repairs.update(found[1])
         return found[0]

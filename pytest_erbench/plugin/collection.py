@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,14 @@ from pytest_erbench.scoring.gate import check_scopes
 _NEEDS_MARKER = {"erbench_question", "erbench_reply"}
 _NO_DATABASE = "no database: pass --erbench-db PATH or set the ini key erbench_db"
 _NO_MODEL = "no model: pass --erbench-model NAME or override the erbench_model fixture"
+
+
+@contextmanager
+def as_usage_error() -> Iterator[None]:
+    try:
+        yield
+    except ErbenchError as error:
+        raise pytest.UsageError(str(error)) from None
 
 
 class Collection:
@@ -113,16 +122,12 @@ class Collection:
     def pytest_collection_modifyitems(
         self, config: pytest.Config, items: list[pytest.Item]
     ) -> Generator[None]:
-        try:
+        with as_usage_error():
             self._plan(items)
             self._deselect(config, items)
-        except ErbenchError as error:
-            raise pytest.UsageError(str(error)) from None
         yield
-        try:
+        with as_usage_error():
             self._check_selected(items)
-        except ErbenchError as error:
-            raise pytest.UsageError(str(error)) from None
 
     def _plan(self, items: Sequence[pytest.Item]) -> None:
         seen: Counter[tuple[str, str]] = Counter()

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
 
-from pytest_erbench.errors import ErbenchError
+from pytest_erbench.errors import ErbenchError, hook_failure
 from pytest_erbench.models.info import ModelInfo
 from pytest_erbench.plugin.cases import report_cases
 from pytest_erbench.plugin.items import STOPPED
@@ -20,6 +19,7 @@ from pytest_erbench.run.engine import JUDGE, Engine, versions
 from pytest_erbench.run.publish import announce_summary, render
 from pytest_erbench.run.settings import Settings
 from pytest_erbench.scoring.assessment import Assessment, assess
+from pytest_erbench.scoring.metrics import PASS
 from pytest_erbench.scoring.rules import Rule
 from pytest_erbench.scoring.run import Run
 from pytest_erbench.scoring.usage import measure_usage
@@ -33,13 +33,8 @@ def stopping_on_failure(session: pytest.Session, engine: Engine) -> Iterator[Non
     try:
         yield
     except _FAULTS as fault:
-        engine.stopped = engine.stopped or _describe("pytest_erbench_result", fault)
+        engine.stopped = engine.stopped or hook_failure("pytest_erbench_result", fault)
         session.shouldfail = STOPPED
-
-
-def _describe(hook: str, fault: BaseException) -> str:
-    frame = traceback.extract_tb(fault.__traceback__)[-1]
-    return f"{hook} failed: {type(fault).__name__}: {fault} ({frame.filename}:{frame.lineno})"
 
 
 def gather_run(
@@ -79,7 +74,7 @@ def gather_run(
 def conclude(session: pytest.Session, engine: Engine, ledger: Ledger, run: Run) -> Assessment:
     settings = engine.settings
     rules = [
-        Rule(bound="min", metric="pass", threshold=share, scope=(f"test.{test}",))
+        Rule(bound="min", metric=PASS, threshold=share, scope=(f"test.{test}",))
         for test, share in sorted(ledger.min_pass.items())
     ]
     gate = replace(settings.gate, rules=(*settings.gate.rules, *rules))
@@ -88,7 +83,7 @@ def conclude(session: pytest.Session, engine: Engine, ledger: Ledger, run: Run) 
     try:
         announce_summary(assessment, session.config.hook)
     except _FAULTS as fault:
-        stopped = run.stopped or _describe("pytest_erbench_summary", fault)
+        stopped = run.stopped or hook_failure("pytest_erbench_summary", fault)
         assessment = assess(replace(run, stopped=stopped), gate)
         unwritten = _write_reports(assessment, settings)
     failures = {

@@ -10,8 +10,8 @@ from typing import Any
 import pytest
 
 from pytest_erbench.grading.explain import explain
-from pytest_erbench.grading.grade import Grade
 from pytest_erbench.grading.result import Result
+from pytest_erbench.models.reply import Reply
 from pytest_erbench.plugin import override
 from pytest_erbench.plugin.models import Models
 from pytest_erbench.questions.question import Question
@@ -115,17 +115,17 @@ class Items:
         expected_to_fail = hasattr(report, "wasxfail")
         # A mark deselects. A fixture that gives up halfway must not leave a gate the easy half.
         owed = self._engine.settings.gate and not asked.question.test and not _may_not_run(item)
+        is_rule = asked.min_pass is not None and not expected_to_fail and not _may_not_run(item)
         entry: dict[str, Any] = {
             "skipped": result is None and report.skipped and not owed,
             "test": asked.question.test,
-            "min_pass": None if expected_to_fail or _may_not_run(item) else asked.min_pass,
+            "min_pass": asked.min_pass if is_rule else None,
         }
         if result is not None:
             del item.stash[RESULT]
             if call.excinfo and call.excinfo.errisinstance(NoReply):  # a later turn failed
-                unnamed = (False,) * len(asked.question.keywords)
-                failure = Grade(outcome="error", mentioned=unnamed, error=str(call.excinfo.value))
-                result = replace(result, grade=failure)
+                failed = Reply(error=str(call.excinfo.value))
+                result = replace(result, grade=self._engine.examiner.grade(asked.question, failed))
             if result.grade.outcome == "error" or not asked.question.test:
                 self._report_outcome(item, report, result, entry)
             elif call.when == "call" and not expected_to_fail and not report.skipped:

@@ -19,7 +19,7 @@ from pytest_erbench.plugin.options import OPTIONS
 from pytest_erbench.questions.generate import Selection
 from pytest_erbench.questions.prompts import Prompting
 from pytest_erbench.run.settings import BY_HOOK, Settings
-from pytest_erbench.scoring.gate import Gate
+from pytest_erbench.scoring.gate import DEFAULT_MARGIN, Gate
 from pytest_erbench.scoring.metrics import DIMENSIONS
 from pytest_erbench.scoring.rules import parse_rule, parse_weights
 from pytest_erbench.values.base import Types
@@ -173,7 +173,7 @@ def _gate(given: Given, types: Types) -> Gate:
     return Gate(
         rules=tuple(dict.fromkeys(rules)),
         baseline=baseline,
-        margin=given.value("margin", _share, 0.01),
+        margin=given.value("margin", _share, DEFAULT_MARGIN),
         detect=given.value("detect", _share, None),
         on_bound=given.switch("on-bound"),
         weights=weights,

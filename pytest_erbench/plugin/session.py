@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from pytest_erbench.errors import ErbenchError
 from pytest_erbench.models.reply import Request
 from pytest_erbench.models.spec import DEFAULT_MODEL
 from pytest_erbench.plugin import distributed, override, redaction
-from pytest_erbench.plugin.collection import Collection
+from pytest_erbench.plugin.collection import Collection, as_usage_error
 from pytest_erbench.plugin.conclusion import conclude, gather_run, stopping_on_failure
 from pytest_erbench.plugin.display import Display, header
 from pytest_erbench.plugin.items import ASKED, STOPPED, Items
@@ -31,16 +30,8 @@ from pytest_erbench.run.extensions import gather
 from pytest_erbench.run.replies import PooledReplies
 
 
-@contextmanager
-def _as_usage_error() -> Iterator[None]:
-    try:
-        yield
-    except ErbenchError as error:
-        raise pytest.UsageError(str(error)) from None
-
-
 class ErbenchSession:
-    @_as_usage_error()
+    @as_usage_error()
     def __init__(self, session: pytest.Session) -> None:
         config = self._config = session.config
         self._session = session
@@ -130,7 +121,7 @@ class ErbenchSession:
             with stopping_on_failure(self._session, self._engine):
                 self._ledger.add(report)
 
-    @_as_usage_error()
+    @as_usage_error()
     def before_tests(self) -> None:
         session, planned = self._session, self.collection.planned
         collection_failed = (

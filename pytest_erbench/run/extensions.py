@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import importlib
 import sys
-import traceback
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +13,7 @@ from typing import TYPE_CHECKING
 import pluggy
 
 from pytest_erbench import hookspecs, values
-from pytest_erbench.errors import ErbenchError
+from pytest_erbench.errors import ErbenchError, hook_failure
 from pytest_erbench.models import providers
 from pytest_erbench.questions import kinds, templates
 
@@ -45,11 +44,8 @@ def gather(manager: pluggy.PluginManager) -> Extensions:
     except ErbenchError:
         raise
     except Exception as fault:
-        frame = traceback.extract_tb(fault.__traceback__)[-1]
-        raise ErbenchError(
-            "a hook that adds kinds, types, providers or filters failed: "
-            f"{type(fault).__name__}: {fault} ({frame.filename}:{frame.lineno})"
-        ) from fault
+        hook = "a hook that adds kinds, types, providers or filters"
+        raise ErbenchError(hook_failure(hook, fault)) from fault
 
 
 def _offered(hook: pluggy.HookRelay) -> Extensions:
